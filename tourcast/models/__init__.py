@@ -1,0 +1,1 @@
+"""Forecasting models. They see arrays, never files or dates."""

@@ -1,0 +1,117 @@
+"""The three nouns: a spec holds settings, a fit is a spec met with data, a forecast is paths."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from pydantic import BeforeValidator, SerializeAsAny
+
+from tourcast.frozen import Array, Frozen
+
+
+@dataclass(frozen=True, eq=False)
+class Regressor:
+    name: str
+    values: Array  # from the history's first period to the end of the horizon
+    is_holiday: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """All that a model sees."""
+
+    values: Array  # NaN where missing or left out
+    seasons: tuple[float, ...] = ()  # cycle lengths, shortest first
+    phase: int = 0  # the first value is at position `phase % length` of each cycle
+    regressors: tuple[Regressor, ...] = ()
+    partners: tuple[Regressor, ...] = ()  # series modelled jointly; they end with `values`
+    floor: float = -np.inf
+    ceiling: float = np.inf
+
+    @property
+    def season(self) -> int:
+        """The cycle for models that take one: the longest whole one seen twice, else 1."""
+        whole = [int(length) for length in self.seasons if length == int(length)]
+        return max((length for length in whole if len(self.values) >= 2 * length), default=1)
+
+    @property
+    def known(self) -> int:
+        return int(np.isfinite(self.values).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    point: Array  # (horizon,)
+    paths: Array  # (paths, horizon)
+    members: tuple[Array, ...] = ()  # a combination's lines, in the order of `Summary.members`
+    weights: tuple[float, ...] = ()  # their shares in `point`
+    components: Mapping[str, Array] = field(default_factory=dict)  # over history and horizon
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    name: str
+    value: float
+    standard_error: float = np.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """A fit as plain data, for showing and exporting."""
+
+    spec: "Spec"  # `auto` gives the combination that it stands for here, ready to be edited
+    label: str
+    fitted: Array  # one step ahead, for each period of the history; NaN where there is none
+    chosen: Mapping[str, Any] = field(default_factory=dict)  # by spec field, what "Auto" took
+    coefficients: tuple[Coefficient, ...] = ()
+    statistics: Mapping[str, float] = field(default_factory=dict)
+    candidates: Mapping[str, float] = field(default_factory=dict)  # tried, with their criterion
+    members: tuple["Summary", ...] = ()  # those that ran
+    notes: tuple[str, ...] = ()
+
+
+class Fit(ABC):
+    summary: Summary
+
+    @abstractmethod
+    def forecast(self, horizon: int, seed: int = 0) -> Forecast:
+        """The same seed gives the same paths, and shares its draws with other series."""
+
+    @abstractmethod
+    def one_step(self, history: History) -> Array:
+        """Forecast each period of a longer history from those before it, without refitting."""
+
+
+class Spec(Frozen, ABC):
+    """A model's settings. Forms are built from the fields' types, titles and descriptions.
+
+    `None` in a field means "Auto". `json_schema_extra=ADVANCED` moves a field out of plain view.
+    """
+
+    name: str
+    title: ClassVar[str]
+    is_advanced: ClassVar[bool] = False
+
+    @property
+    def caption(self) -> str:
+        """The title, with any setting that tells two members of one family apart."""
+        return self.title
+
+    @abstractmethod
+    def fit(self, history: History) -> Fit:
+        """Raises `TourcastError` where this model cannot run on these data."""
+
+
+ADVANCED: dict[str, Any] = {"advanced": True}
+
+
+def _as_spec(value: Any) -> Any:
+    from tourcast.models.registry import spec_from
+
+    return spec_from(value)
+
+
+AnySpec = Annotated[SerializeAsAny[Spec], BeforeValidator(_as_spec)]
+"""A field that takes any registered spec, a model's name, or a spec's saved form."""

@@ -1,0 +1,39 @@
+"""Every model that Tourcast offers, by name."""
+
+from typing import Any
+
+from tourcast.errors import TourcastError
+from tourcast.models.auto import Auto
+from tourcast.models.base import Spec
+from tourcast.models.combination import Combination, Member
+from tourcast.models.naive import SeasonalNaive
+
+MODELS: dict[str, type[Spec]] = {
+    model.model_fields["name"].default: model
+    for model in (
+        Auto,
+        Combination,
+        SeasonalNaive,
+    )
+}
+
+
+def spec_from(value: Any) -> Spec:
+    """A spec from a spec, from its saved form, or from a name such as "sarima+mlp"."""
+    if isinstance(value, Spec):
+        return value
+    if isinstance(value, dict):
+        return _model(str(value.get("name"))).checked(**value)
+    specs = [_model(name.strip().lower()).checked() for name in str(value).split("+")]
+    if len(specs) == 1:
+        return specs[0]
+    return Combination(members=tuple(Member(spec=spec) for spec in specs), rule="minimum variance")
+
+
+def _model(name: str) -> type[Spec]:
+    if name not in MODELS:
+        names = ", ".join(known for known in MODELS if known != "combination")
+        raise TourcastError(
+            f'There is no model called "{name}": choose from {names}, or join several with "+".'
+        )
+    return MODELS[name]
