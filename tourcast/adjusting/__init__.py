@@ -1,0 +1,1 @@
+"""From baselines to final forecasts: reconciliation, events and overrides."""

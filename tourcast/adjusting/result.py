@@ -1,0 +1,38 @@
+"""One series' final forecast in one scenario."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tourcast.baseline import Baseline, interval
+from tourcast.frozen import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The bridge holds in every period: base + events + overrides + allocated = final."""
+
+    baseline: Baseline  # as the models gave it
+    base: Array  # its point forecast, reconciled with its total or its parts
+    events: Array
+    overrides: Array
+    allocated: Array  # the share of adjustments made to its total or its parts
+    final: Array
+    paths: Array  # around `final`
+    notes: tuple[str, ...]  # the baseline's, and those of adjusting it
+
+    def interval(self, percent: float) -> tuple[Array, Array]:
+        return interval(self.paths, percent)
+
+    def columns(self) -> dict[str, Array]:
+        names = ("baseline", "adjusted", "lo80", "hi80", "lo95", "hi95")
+        values = (self.base, self.final, *self.interval(80), *self.interval(95))
+        return dict(zip(names, values, strict=True))
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        index = self.baseline.history.calendar.index(self.baseline.ticks)
+        return pd.DataFrame(self.columns(), index=index, dtype=float)

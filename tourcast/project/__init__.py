@@ -1,0 +1,1 @@
+"""A project: series with their settings, and the file that holds them."""

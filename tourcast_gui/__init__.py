@@ -1,0 +1,1 @@
+"""The Tourcast window. It does no statistics."""

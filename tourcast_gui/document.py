@@ -1,0 +1,67 @@
+"""The open project, its undo stack and what is selected in it."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from tourcast.adjusting.result import Result
+from tourcast.project.model import BASE, Entry, Project
+from tourcast_gui.forecasts import Forecasts
+from tourcast_gui.jobs import Jobs
+
+
+class Document(QObject):
+    """Every panel takes one, redraws on `changed`, and alters it through `edit` alone."""
+
+    changed = Signal()  # the project, the selection, the scenario or the selected result
+
+    def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = jobs
+        self.undo_stack = QUndoStack(self)
+        self.forecasts = Forecasts(jobs, self)
+        self.project = Project()
+        self.selected: str | None = None
+        self.scenario = BASE
+        self.forecasts.changed.connect(self.changed)
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.project.entry(self.selected) if self.selected is not None else None
+
+    @property
+    def result(self) -> Result | None:
+        """The selected series' forecast for the current settings: None while it is updating."""
+        return self.forecasts.results.get(self.selected) if self.selected is not None else None
+
+    def load(self, project: Project) -> None:
+        self.undo_stack.clear()
+        self.show(project, None, BASE)
+
+    def edit(self, description: str, project: Project) -> None:
+        if project != self.project:
+            self.undo_stack.push(_Edit(self, description, project))
+
+    def select(self, name: str) -> None:
+        self.show(self.project, name, self.scenario)
+
+    def select_scenario(self, scenario: str) -> None:
+        self.show(self.project, self.selected, scenario)
+
+    def show(self, project: Project, selected: str | None, scenario: str) -> None:
+        self.project, self.scenario = project, scenario
+        names = project.by_name
+        self.selected = selected if selected in names else next(iter(names), None)
+        self.forecasts.follow(project, self.selected, scenario)
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, document: Document, description: str, project: Project) -> None:
+        super().__init__(description)
+        self._document, self._before, self._after = document, document.project, project
+        self._view = (document.selected, document.scenario)
+
+    def redo(self) -> None:
+        self._document.show(self._after, *self._view)
+
+    def undo(self) -> None:
+        self._document.show(self._before, *self._view)

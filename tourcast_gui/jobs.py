@@ -1,0 +1,65 @@
+"""The engine's updates, delivered on the window's thread."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from tourcast.engine import Engine, Update
+
+Listener = Callable[[Update], None]
+
+
+class Jobs(QObject):
+    """Shared by all panels. An update of a superseded or cancelled job is never delivered."""
+
+    progress_changed = Signal()
+    cancelled = Signal()
+    _arrived = Signal(object)
+
+    def __init__(self, engine: Engine, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._engine = engine
+        self._listeners: dict[str, Listener] = {}
+        self.progress: dict[str, float] = {}  # by channel, for the jobs under way
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def submit(
+        self,
+        channel: str,
+        function: Callable[[Any], Any],
+        inputs: Iterable[Hashable],
+        listener: Listener,
+        *,
+        priority: int = 0,
+        cached: bool = True,
+    ) -> None:
+        """As `Engine.submit`. The channel is shown beside the progress bar: "Reading"."""
+        self._listeners[channel] = listener
+        self.progress[channel] = 0
+        self._engine.submit(
+            channel, function, inputs, self._arrived.emit, priority=priority, cached=cached
+        )
+        self.progress_changed.emit()
+
+    def drop(self, channel: str) -> None:
+        self._engine.cancel(channel)
+        self.progress.pop(channel, None)
+        self.progress_changed.emit()
+
+    def cancel_all(self) -> None:
+        self._engine.cancel()
+        self.progress.clear()
+        self.progress_changed.emit()
+        self.cancelled.emit()
+
+    def _deliver(self, update: Update) -> None:
+        if update.job.is_dropped:
+            return
+        channel = update.job.channel
+        if update.is_last:
+            del self.progress[channel]
+        else:
+            self.progress[channel] = update.fraction
+        self._listeners[channel](update)
+        self.progress_changed.emit()
