@@ -1,0 +1,1 @@
+"""Regression on factors: one model for a panel of regions and years."""
