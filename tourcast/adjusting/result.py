@@ -22,6 +22,8 @@ class Result:
     final: Array
     paths: Array  # around `final`
     notes: tuple[str, ...]  # the baseline's, and those of adjusting it
+    event_spans: tuple[tuple[str, int, int], ...] = ()  # name, first tick, last tick
+    remainder: Array | None = None  # of a total: the share of `final` that no part covers
 
     def interval(self, percent: float) -> tuple[Array, Array]:
         return interval(self.paths, percent)

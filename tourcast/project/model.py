@@ -4,11 +4,16 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from pydantic import Field
 
+from tourcast.adjusting.event import Event
+from tourcast.adjusting.host import Host
+from tourcast.adjusting.override import Override
 from tourcast.errors import TourcastError
 from tourcast.frozen import Frozen
 from tourcast.periods import Frequency, PeriodText
 from tourcast.plan import Method, Request, Training
+from tourcast.project.published import Publication
 from tourcast.reading.source import Source
 from tourcast.series import Series
 
@@ -31,6 +36,11 @@ class Driver(Frozen):
     future: tuple[FutureValue, ...] = ()
 
 
+class Target(Frozen):
+    year: int = Field(ge=1, le=9999)  # a fiscal year goes by the year in which it starts
+    value: float = Field(title="Target")
+
+
 class Plan(Frozen):
     """All the settings of one series."""
 
@@ -38,6 +48,9 @@ class Plan(Frozen):
     training: Training = Training()
     drivers: tuple[Driver, ...] = ()
     partners: tuple[str, ...] = ()  # series that VAR models together with this one
+    events: tuple[Event, ...] = ()
+    overrides: tuple[Override, ...] = ()  # applied in order, after the events
+    target: Target | None = None
 
 
 class Entry(Frozen):
@@ -50,10 +63,21 @@ class Project(Frozen):
     entries: tuple[Entry, ...] = ()
     method: Method = Method()
     horizons: dict[Frequency, int] = {}  # where absent, the calendar's default
+    totals: dict[str, tuple[str, ...]] = {}  # each total's direct parts; a series has one total
+    scenarios: tuple[str, ...] = (BASE,)
+    publications: tuple[Publication, ...] = ()
+    library: tuple[Host, ...] = ()  # the planner's own earlier events
+    year_starts: int = Field(1, ge=1, le=12)  # the month in which the fiscal year starts
+    reference_year: int = Field(2019, ge=1, le=9999)
 
     @cached_property
     def by_name(self) -> dict[str, Entry]:
         return {entry.series.name: entry for entry in self.entries}
+
+    @cached_property
+    def total_of(self) -> dict[str, str]:
+        """By part, the total that it belongs to."""
+        return {part: total for total, parts in self.totals.items() for part in parts}
 
     def entry(self, name: str) -> Entry:
         if name not in self.by_name:

@@ -1,0 +1,55 @@
+"""An earlier event, and what it did to its host's visitors."""
+
+from datetime import date
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from tourcast.adjusting.adjustment import LARGEST_FIGURE
+from tourcast.errors import TourcastError
+from tourcast.frozen import Frozen
+from tourcast.periods import PeriodText
+
+
+class Host(Frozen):
+    """Either a typed `percent`, or a `forecast` and what was `observed`. Effects are percents."""
+
+    name: str
+    percent: float | None = Field(None, title="Effect", ge=-100, le=LARGEST_FIGURE)
+    forecast: float | None = Field(None, ge=1 / LARGEST_FIGURE, le=LARGEST_FIGURE)
+    observed: float | None = Field(None, ge=0, le=LARGEST_FIGURE)
+    usual_error: float | None = Field(None, ge=0)  # its MAPE before the event
+    period: PeriodText | None = None  # that the figures are for: the one with most event days
+    first_day: date | None = None
+    last_day: date | None = None
+    before: float | None = None  # the effect in the month before the event's first
+    after: float | None = None  # and in the month after its last
+    kind: str = ""
+    region: str = ""
+    counted: str = ""
+    publisher: str = ""
+    note: str = ""
+    weight: float = Field(1, ge=0, le=100)  # 0: not ticked
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.percent is None and (self.forecast is None or self.observed is None):
+            raise TourcastError(
+                "A host needs its effect, or both a forecast and an observed figure."
+            )
+        if self.first_day and self.last_day and self.last_day < self.first_day:
+            raise TourcastError(f"The event of {self.name} ends before it starts.")
+        return self
+
+    @property
+    def extra(self) -> float | None:
+        """Visitors above the forecast."""
+        if self.forecast is None or self.observed is None:
+            return None
+        return self.observed - self.forecast
+
+    @property
+    def effect(self) -> float:
+        if self.extra is None or self.forecast is None:
+            return self.percent or 0
+        return 100 * self.extra / self.forecast

@@ -1,0 +1,123 @@
+"""Where the year will end: actual values so far plus the forecast, by quarter and by year."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast.adjusting.result import Result
+from tourcast.baseline import interval
+from tourcast.frozen import Array, Ticks
+from tourcast.periods import MONTHLY, Calendar
+from tourcast.series import Kind, Series
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Many periods as one: a sum of counts, or an average of rates. NaN where a value is missing."""
+
+    label: str
+    value: float
+    low: float  # the 80% range
+    high: float
+    actual: float  # of the periods that have happened
+    growth: float  # percent, against a year earlier
+    against_reference: float  # percent, against the same periods of the reference year
+    outcomes: Array  # `value` on each sample path
+
+    def chance_of(self, target: float) -> float:
+        """The percent of outcomes that reach the target."""
+        return np.nan if np.isnan(self.value) else 100 * float((self.outcomes >= target).mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Year:
+    year: int  # in which it starts
+    whole: Figure | None  # None where the forecast stops before the year's end
+    quarters: tuple[Figure, ...]
+
+
+def headline(result: Result) -> Figure:
+    """The next year, or the whole forecast if that is shorter: "Next 12 months"."""
+    calendar = result.baseline.history.calendar
+    # Whole weeks, so that a year earlier has the same days of the week.
+    year = round(calendar.per_year) if calendar.months else 52 * calendar.per_week
+    ticks = result.baseline.ticks[:year]
+    label = f"Next {calendar.count(len(ticks)).removeprefix('1 ')}"
+    return _figure(label, result, ticks, ticks - year, None)
+
+
+def outlook(result: Result, year_starts: int = 1, reference_year: int = 2019) -> list[Year]:
+    """From the last complete year, for as far as the forecast goes."""
+    calendar, forecast = result.baseline.history.calendar, result.baseline.ticks
+    year_starts = 1 if calendar.months == 12 else year_starts
+    months = MONTHLY.ticks(calendar.starts(forecast[[0, -1]]))
+    first, last = (1970 + (months - (year_starts - 1)) // 12).tolist()
+
+    def figure(label: str, year: int, offset: int, length: int) -> Figure | None:
+        ticks, earlier, reference = (
+            _ticks_in(calendar, (each - 1970) * 12 + year_starts - 1 + offset, length)
+            for each in (year, year - 1, reference_year)
+        )
+        if not ticks.size or ticks[-1] > forecast[-1]:
+            return None
+        return _figure(label, result, ticks, earlier, reference)
+
+    years = []
+    for year in range(first - 1, last + 1):
+        name = year_label(year, year_starts)
+        quarters = (figure(f"{name} Q{n + 1}", year, 3 * n, 3) for n in range(4))
+        kept = () if calendar.months == 12 else tuple(filter(None, quarters))
+        if (whole := figure(name, year, 0, 12)) or kept:
+            years.append(Year(year, whole, kept))
+    return years
+
+
+def year_label(year: int, year_starts: int) -> str:
+    return str(year) if year_starts == 1 else f"{year}/{(year + 1) % 100:02}"
+
+
+def _ticks_in(calendar: Calendar, month: int, length: int) -> Ticks:
+    """The periods that begin in some months."""
+    edges = MONTHLY.starts([month, month + length]) - np.timedelta64(1, "m")
+    first, after = calendar.ticks(edges) + 1
+    return np.arange(first, after)
+
+
+def _figure(
+    label: str, result: Result, ticks: Ticks, earlier: Ticks, reference: Ticks | None
+) -> Figure:
+    history = result.baseline.history
+    past, ahead = _split(history, ticks)
+    paths = result.paths[:, ahead].astype(float)
+    outcomes = history.aggregate(np.hstack([np.tile(past, (len(paths), 1)), paths]))
+    value = _value(result, ticks)
+    low, high = interval(outcomes, 80)
+    nothing_yet = 0 if history.kind is Kind.COUNT else np.nan
+    return Figure(
+        label,
+        value,
+        # Skewed paths can add up to a range that misses the sum of the periods' own figures.
+        float(np.minimum(low, value)),
+        float(np.maximum(high, value)),
+        float(history.aggregate(past)) if past.size else nothing_yet,
+        _change(value, _value(result, earlier)),
+        np.nan if reference is None else _change(value, _value(result, reference)),
+        outcomes,
+    )
+
+
+def _split(history: Series, ticks: Ticks) -> tuple[Array, Ticks]:
+    """The values that have happened, and the places in the forecast of the others."""
+    return history.at(ticks[ticks <= history.last]), ticks[ticks > history.last] - history.last - 1
+
+
+def _value(result: Result, ticks: Ticks) -> float:
+    history = result.baseline.history
+    past, ahead = _split(history, ticks)
+    if not ticks.size or (ahead >= len(result.final)).any():
+        return np.nan
+    return float(history.aggregate(np.r_[past, result.final[ahead]]))
+
+
+def _change(value: float, before: float) -> float:
+    return 100 * (value / before - 1) if before > 0 else np.nan

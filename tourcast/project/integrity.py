@@ -1,0 +1,49 @@
+"""Whether the names in a project agree. Too slow for every edit, so files and totals ask for it."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from tourcast.errors import TourcastError
+from tourcast.limits import MAX_HORIZON, MAX_SERIES
+from tourcast.project.model import BASE, Project
+
+_DEEPEST_TOTAL = 50
+
+
+def check_project(project: Project) -> None:
+    check_size(len(project.entries))
+    if (name := _repeated(entry.series.name for entry in project.entries)) is not None:
+        raise TourcastError(f'Two series are called "{name}".')
+    if BASE not in project.scenarios or _repeated(project.scenarios) is not None:
+        raise TourcastError(f'Scenarios need different names, one of them "{BASE}".')
+    if not all(1 <= horizon <= MAX_HORIZON for horizon in project.horizons.values()):
+        raise TourcastError(f"A horizon runs from 1 to {MAX_HORIZON:,} periods.")
+    for entry in project.entries:
+        for name in (*entry.plan.partners, *(driver.series for driver in entry.plan.drivers)):
+            project.entry(name)
+    check_totals(project)
+
+
+def check_size(series: int) -> None:
+    if series > MAX_SERIES:
+        raise TourcastError(f"A project can hold {MAX_SERIES:,} series, not {series:,}.")
+
+
+def check_totals(project: Project) -> None:
+    parts = [part for each in project.totals.values() for part in each]
+    for name in (*project.totals, *parts):
+        project.entry(name)
+    if (part := _repeated(parts)) is not None:
+        raise TourcastError(f'"{part}" can be a part of one total only.')
+    for total in project.totals:
+        above, depth = project.total_of.get(total), 1
+        while above is not None:
+            if above == total:
+                raise TourcastError(f'"{total}" cannot be a part of itself.')
+            if depth > _DEEPEST_TOTAL:
+                raise TourcastError(f"Totals can be nested {_DEEPEST_TOTAL} deep at most.")
+            above, depth = project.total_of.get(above), depth + 1
+
+
+def _repeated(names: Iterable[str]) -> str | None:
+    return next((name for name, count in Counter(names).items() if count > 1), None)
