@@ -1,0 +1,57 @@
+"""Tables as CSV, and as tab-separated text for the clipboard."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tourcast.atomic import replacing
+from tourcast.exporting.table import Column, Table, is_blank, plain
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "{=")
+_LARGEST_EXACT_INTEGER = 2**53
+
+
+def delimited_text(table: Table, *, decimal_comma: bool = False, separator: str = "") -> str:
+    """With a decimal comma, fields are separated by semicolons, as Excel then expects."""
+    separator = separator or (";" if decimal_comma else ",")
+    mark = "," if decimal_comma else "."
+    header = separator.join(_text_field(column.title) for column in table)
+    rows = zip(*(_fields(column, mark) for column in table), strict=True)
+    return "\n".join([header, *map(separator.join, rows), ""])
+
+
+def write_csv(path: Path, table: Table, *, decimal_comma: bool = False) -> None:
+    text = delimited_text(table, decimal_comma=decimal_comma)
+    # Excel reads UTF-8 only after a byte order mark, which plain ASCII can do without.
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig")
+
+
+def _fields(column: Column, mark: str) -> Iterable[str]:
+    values = column.values
+    if isinstance(values, np.ndarray) and values.dtype.kind in "fi":
+        if np.all((values == np.round(values)) & (np.abs(values) < _LARGEST_EXACT_INTEGER)):
+            return map(str, values.astype(np.int64).tolist())
+        return [_field(value, mark) for value in values.tolist()]
+    # Names and periods repeat, so each is written out once.
+    fields = {cell: _field(plain(cell), mark) for cell in set(values)}
+    return map(fields.__getitem__, values)
+
+
+def _field(value: Any, mark: str) -> str:
+    if is_blank(value):
+        return ""
+    if isinstance(value, float):
+        return f"{value + 0.0:.15g}".replace(".", mark)  # the sum drops the sign of -0.0
+    return _text_field(value) if isinstance(value, str) else str(value)
+
+
+def _text_field(text: str) -> str:
+    if text.lstrip().startswith(_FORMULA_STARTS):
+        text = f"'{text}"
+    # Any of these ends a field in some spreadsheet, and what followed could start a formula.
+    if any(character in text for character in ',;\t"\r\n'):
+        return '"' + text.replace('"', '""') + '"'
+    return text

@@ -1,0 +1,227 @@
+"""Workbooks in Tourcast's style, written from the top of each sheet down."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
+
+from tourcast.atomic import replacing
+from tourcast.errors import TourcastError
+from tourcast.exporting import palette
+from tourcast.exporting.table import GENERAL, Cell, Column, Table, is_blank, plain
+from tourcast.progress import checkpoint
+
+MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
+ROW_PIXELS = 24
+_ROW_POINTS, _LINE_POINTS = 18, 14
+_NARROWEST, _WIDEST, _PARAGRAPH_WIDTH = 12, 60, 110
+_SAMPLED_ROWS = 200
+
+
+@contextmanager
+def new_workbook(path: Path) -> Iterator["Book"]:
+    """The file is replaced when the block ends, and only if it ends well."""
+    content = io.BytesIO()
+    book = Book(xlsxwriter.Workbook(content, {"in_memory": True}))
+    yield book
+    book.close()
+    with replacing(path) as temporary:
+        temporary.write_bytes(content.getbuffer())
+
+
+class Book:
+    def __init__(self, native: Any) -> None:
+        self.native = native  # XlsxWriter's workbook, for charts
+        self._sheets: list[Sheet] = []
+        self._formats: dict[tuple[Any, ...], Any] = {}
+
+    def sheet(self, name: str, title: str = "", subtitle: str = "") -> "Sheet":
+        """`name` can be any text: it is bent to Excel's rules for tabs."""
+        stem = re.sub(r"[\[\]:*?/\\'\"\x00-\x1f]", " ", name)[:27].strip() or "Sheet"
+        taken = {"history", *(sheet.name.lower() for sheet in self._sheets)}  # Excel's own
+        choices = (f"{stem} {n}" if n > 1 else stem for n in range(1, len(taken) + 2))
+        sheet = Sheet(self, next(choice for choice in choices if choice.lower() not in taken))
+        self._sheets.append(sheet)
+        if title:
+            sheet.title(title, subtitle)
+        return sheet
+
+    def format(self, **properties: Any) -> Any:
+        key = tuple(properties.items())
+        if key not in self._formats:
+            usual = {"font_color": palette.INK, "font_size": 10, "valign": "vcenter"}
+            self._formats[key] = self.native.add_format(usual | properties)
+        return self._formats[key]
+
+    def close(self) -> None:
+        for sheet in self._sheets:
+            sheet.finish()
+        self.native.close()
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Where a table's values are, for formulas and charts. Rows and columns count from 0."""
+
+    sheet: str
+    top: int  # the row of the first values, under the titles
+    rows: int
+
+    def cell(self, row: int, column: int) -> str:
+        return f"{quote_sheetname(self.sheet)}!{xl_rowcol_to_cell(self.top + row, column)}"
+
+    def range(self, column: int, first: int, last: int) -> str:
+        return f"{self.cell(first, column)}:{xl_rowcol_to_cell(self.top + last, column)}"
+
+    def area(self, column: int, first: int = 0, last: int | None = None) -> list[Any]:
+        """A column's values, as XlsxWriter's charts take them."""
+        bottom = self.top + (self.rows - 1 if last is None else last)
+        return [self.sheet, self.top + first, column, bottom, column]
+
+
+class Sheet:
+    def __init__(self, book: Book, name: str) -> None:
+        self.book, self.name = book, name
+        self.native = book.native.add_worksheet(name)
+        self.row = 0  # the next free one
+        self._widths: dict[int, float] = {}
+        self._lines: dict[int, int] = {}  # by row, where text wraps
+        self._paragraphs: list[tuple[int, str, Any]] = []
+        self.native.set_default_row(_ROW_POINTS)
+        self.native.hide_gridlines(2)
+        self.native.set_landscape()
+        self.native.set_paper(9)  # A4
+        self.native.fit_to_pages(1, 0)
+        self.native.set_footer("&L&8&A&R&8Page &P of &N")
+
+    def title(self, title: str, subtitle: str = "") -> None:
+        self._line(title, 32, bold=True, font_size=18, font_color=palette.DEEP)
+        if subtitle:
+            self.paragraph(subtitle, palette.MUTED)
+        self.row += 1
+
+    def heading(self, text: str) -> None:
+        self._line(text, 24, bold=True, font_size=12, font_color=palette.DEEP)
+
+    def paragraph(self, text: str, colour: str = palette.INK) -> None:
+        """Wrapped to the sheet's width, once that is known."""
+        style = self.book.format(font_color=colour, text_wrap=True)
+        self._paragraphs.append((self.row, text, style))
+        self.row += 1
+
+    def table(self, table: Table, *, is_main: bool = False) -> Placed:
+        """A sheet's main table gets filters, and titles that stay in view."""
+        rows = len(table[0].values)
+        if self.row + rows >= MAX_ROWS or len(table) > MAX_COLUMNS:
+            raise TourcastError(
+                f"The sheet {self.name} would need {rows:,} rows and {len(table):,} columns, "
+                "which is more than Excel holds: export fewer series, or a CSV file."
+            )
+        placed = Placed(self.name, self.row + 1, rows)
+        for place, column in enumerate(table):
+            checkpoint()
+            self._column(place, column, has_filter=is_main)
+        if any(len(column.title) > self._widths[place] - 3 for place, column in enumerate(table)):
+            self._lines[self.row] = 2
+        if is_main:
+            self.native.freeze_panes(placed.top, 1)
+            self.native.repeat_rows(self.row)
+            self.native.autofilter(self.row, 0, self.row + rows, len(table) - 1)
+        self.row += rows + 2
+        return placed
+
+    def chart(self, chart: Any, width: int, rows: int, description: str = "") -> None:
+        """Insert one of XlsxWriter's charts, `width` pixels wide."""
+        chart.set_size({"width": width, "height": rows * ROW_PIXELS})
+        self.native.insert_chart(self.row, 0, chart, {"description": description})
+        self.row += rows + 1
+
+    def finish(self) -> None:
+        last, width = 0, self._widths.setdefault(0, _NARROWEST)
+        while self._paragraphs and (width < _PARAGRAPH_WIDTH or not last):
+            last += 1
+            width += self._widths.setdefault(last, _NARROWEST)
+        for place, characters in self._widths.items():
+            self.native.set_column(place, place, characters)
+        for row, text, style in self._paragraphs:
+            self.native.merge_range(row, 0, row, last, "", style)
+            self._text(row, 0, text, style)
+            self._fit_row(row, text, width)
+        for row, lines in self._lines.items():
+            self.native.set_row(row, _ROW_POINTS + (lines - 1) * _LINE_POINTS)
+
+    def _line(self, text: str, points: int, **style: Any) -> None:
+        self.native.set_row(self.row, points)
+        self._text(self.row, 0, text, self.book.format(**style))
+        self.row += 1
+
+    def _column(self, place: int, column: Column, has_filter: bool) -> None:
+        cells = column.cells()
+        sample = [plain(cell) for cell in cells[:: len(cells) // _SAMPLED_ROWS + 1]]
+        is_left = any(isinstance(value, str | date) for value in sample)
+        look = {"align": "left" if is_left else "right", "indent": 1}
+        header = {"bold": True, "font_color": "#FFFFFF", "bg_color": palette.DEEP}
+        # A filter's button covers the right end of its cell.
+        room = {"indent": 2} if has_filter and not is_left else {}
+        title = self.book.format(**(look | room), **header, text_wrap=True)
+        self._text(self.row, place, column.title, title)
+        look |= {"bottom": 1, "bottom_color": palette.RULE, "bold": column.is_key}
+        if column.is_input:
+            look["bg_color"] = palette.INPUT
+        self._values(place, cells, column.number_format, look)
+        longest = max((_width(value, column.number_format) for value in sample), default=0)
+        needed = max(longest + 3, min(len(column.title), len(column.title) // 2 + 4) + 4)
+        self._widths[place] = max(self._widths.get(place, _NARROWEST), min(needed, _WIDEST))
+
+    def _values(
+        self, place: int, cells: Sequence[Any], number_format: str, look: dict[str, Any]
+    ) -> None:
+        native = self.native
+        usual = self.book.format(**look, num_format=number_format)
+        # The prefix keeps text as text even after its cell is edited.
+        words = self.book.format(**look, quote_prefix=True, text_wrap=True)
+        for row, value in enumerate(cells, self.row + 1):
+            style, formula = usual, ""
+            if type(value) is Cell:
+                if value.number_format:
+                    style = self.book.format(**look, num_format=value.number_format)
+                value, formula = value.value, value.formula
+            if formula:
+                native.write_formula(row, place, formula, style, "" if is_blank(value) else value)
+            elif is_blank(value):
+                native.write_blank(row, place, None, style)
+            elif isinstance(value, str):
+                self._text(row, place, value, words)
+                self._fit_row(row, value, _WIDEST - 3)
+            elif isinstance(value, date):
+                native.write_datetime(row, place, value, style)
+            else:
+                native.write_number(row, place, value, style)
+
+    def _text(self, row: int, place: int, text: str, style: Any) -> None:
+        if text.startswith("<r>"):  # XlsxWriter would take it for its own markup
+            self.native.write_rich_string(row, place, text[:1], text[1:], style)
+        else:
+            self.native.write_string(row, place, text, style)
+
+    def _fit_row(self, row: int, text: str, width: float) -> None:
+        if len(text) > width or "\n" in text:
+            lines = sum(len(line) // int(width * 1.1) + 1 for line in text.splitlines())
+            self._lines[row] = max(lines, self._lines.get(row, 1))
+
+
+def _width(value: Any, number_format: str) -> int:
+    if isinstance(value, str):
+        return len(value) + sum(character > "\u2e7f" for character in value)  # wide scripts
+    if isinstance(value, date):
+        return len(number_format)
+    if is_blank(value):
+        return 0
+    return len(f"{value:,.0f}") + (6 if number_format == GENERAL else 2)
