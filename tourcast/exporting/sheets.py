@@ -207,7 +207,7 @@ class Sheet:
 
     def _text(self, row: int, place: int, text: str, style: Any) -> None:
         if text.startswith("<r>"):  # XlsxWriter would take it for its own markup
-            self.native.write_rich_string(row, place, text[:1], text[1:], style)
+            self.native.write_rich_string(row, place, "<", "r", text[2:], style)
         else:
             self.native.write_string(row, place, text, style)
 
