@@ -1,10 +1,14 @@
 """The open project, its undo stack and what is selected in it."""
 
+from collections.abc import Callable
+from typing import Any
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from tourcast.adjusting.result import Result
 from tourcast.project.model import BASE, Entry, Project
+from tourcast_gui import theme
 from tourcast_gui.forecasts import Forecasts
 from tourcast_gui.jobs import Jobs
 
@@ -22,7 +26,10 @@ class Document(QObject):
         self.project = Project()
         self.selected: str | None = None
         self.scenario = BASE
+        # Gives the pyqtgraph widget on screen, if there is one.
+        self.current_chart: Callable[[], Any] = lambda: None
         self.forecasts.changed.connect(self.changed)
+        theme.current.changed.connect(self.changed)
 
     @property
     def entry(self) -> Entry | None:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from tourcast.adjusting.results import Results
+from tourcast.backtest import Backtest
 from tourcast.baseline import Baseline
 from tourcast.engine import Update
 from tourcast.pipeline import compute_baseline
@@ -22,6 +23,7 @@ class Forecasts(QObject):
         self._requests: dict[str, Request] = {}
         self._outcomes: dict[Request, Baseline | Failure] = {}
         self.results = Results(self._project, {})
+        self.backtests: dict[str, Backtest] = {}  # by name, those finished for these settings
 
     def follow(self, project: Project, selected: str | None, scenario: str) -> None:
         self._project, self._scenario = project, scenario

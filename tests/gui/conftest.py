@@ -1,0 +1,54 @@
+"""`document` is an empty document on a warm engine; `settle()` waits until its jobs are done."""
+
+import gc
+
+import pytest
+from PySide6.QtCore import QLocale, QSettings
+
+from tourcast.engine import Engine
+from tourcast_gui import theme
+from tourcast_gui.document import Document
+from tourcast_gui.jobs import Jobs
+
+
+@pytest.fixture(scope="session")
+def engine():
+    with Engine(workers=1) as running:
+        running.warm_up()
+        yield running
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _application(qapp):
+    qapp.setOrganizationName("Tourcast tests")
+    qapp.setApplicationName("Tourcast tests")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    theme.install()
+
+
+@pytest.fixture(autouse=True)
+def _private_settings(tmp_path_factory):
+    """Settings, and the app data that are kept beside them, start empty in each test."""
+    folder = str(tmp_path_factory.mktemp("settings"))
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    QLocale.setDefault(QLocale("en_US"))
+    # As in the app: a collection on the engine's thread would destroy Qt objects there.
+    gc.disable()
+    yield
+    gc.collect(0)
+    gc.enable()
+
+
+@pytest.fixture
+def document(engine):
+    jobs = Jobs(engine)
+    yield Document(jobs)
+    jobs.cancel_all()
+
+
+@pytest.fixture
+def settle(qtbot, document):
+    def wait():
+        qtbot.waitUntil(lambda: not document.jobs.progress, timeout=60_000)
+
+    return wait

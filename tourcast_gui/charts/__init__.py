@@ -1,0 +1,1 @@
+"""Charts. Importing these loads pyqtgraph, which the first screen does without."""

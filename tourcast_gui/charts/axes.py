@@ -1,0 +1,83 @@
+"""Axes that show periods and 1.2 M."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+
+from tourcast.periods import Calendar
+from tourcast_gui import formatting
+
+_MINUTES = {"m": 1, "D": 1440, "M": 43_830, "Y": 525_960}
+_STEPS = [
+    *(("m", count) for count in (5, 15, 30, 60, 180, 360, 720)),
+    *(("D", count) for count in (1, 2, 7, 14)),
+    *(("M", count) for count in (1, 3, 6)),
+    *(("Y", count) for count in (1, 2, 5, 10, 20, 50, 100, 500)),
+]
+_LABEL_PIXELS = {"m": 110, "D": 100, "M": 78, "Y": 52}
+
+
+def period_marks(calendar: Calendar, low: float, high: float, pixels: float) -> dict[int, str]:
+    """Labels by tick, at round times, as many as fit."""
+    first, last = int(np.ceil(low)), int(np.floor(high))
+    begins, ends = calendar.starts([first, last])
+    period = _MINUTES["Y"] / calendar.per_year
+    shortest = period if calendar.steps_per_day == 1 else calendar.step_minutes
+    for unit, count in _STEPS:
+        minutes = count * _MINUTES[unit]
+        has_room = minutes / period / max(high - low, 1) * pixels >= _LABEL_PIXELS[unit]
+        if minutes >= 0.7 * shortest and has_room:
+            break
+    kind = f"datetime64[{unit}]"
+    numbers = np.arange(begins.astype(kind).astype(int), ends.astype(kind).astype(int) + 1)
+    offset = {"Y": 1970, "D": 3}.get(unit, 0)  # round years, and Mondays
+    times = numbers[(numbers + offset) % count == 0].astype(kind).astype("datetime64[m]")
+    ticks = calendar.ticks(times)
+    ticks += calendar.starts(ticks) < times  # a closed time is marked where it next opens
+    words = {"Y": slice(-1, None), "M": slice(-2, None)}.get(unit, slice(None))
+    marks = {}
+    for tick in ticks[(first <= ticks) & (ticks <= last)].tolist():
+        parts = calendar.display(tick).split()
+        if calendar.months > 1:
+            marks[tick] = parts[0] if unit == "Y" else " ".join(parts)
+        else:
+            marks[tick] = " ".join(parts[:2] + parts[3:] if unit == "m" else parts[:3][words])
+    return marks
+
+
+class NumberAxis(pg.AxisItem):
+    suffix = ""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=0)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=6, tickAlpha=255)
+        self.setTickDensity(1.2)
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        return [formatting.compact(round(value, 12), 6) + self.suffix for value in values]
+
+
+class PeriodAxis(NumberAxis):
+    """Periods where it has a calendar, names where it has `names`, else plain numbers."""
+
+    calendar: Calendar | None = None
+    names: dict[int, str] | None = None
+
+    def tickValues(self, low: float, high: float, pixels: float) -> Any:
+        if self.calendar:
+            self._marks = period_marks(self.calendar, low, high, pixels)
+        elif self.names:
+            room = 8 * max(map(len, self.names.values())) + 12
+            stride = int(room * len(self.names) / max(pixels, 1)) + 1
+            self._marks = dict(list(self.names.items())[::stride])
+        else:
+            return super().tickValues(low, high, pixels)
+        return [(1, list(self._marks))]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.calendar or self.names:
+            return [self._marks.get(round(value), "") for value in values]
+        return super().tickStrings(values, scale, spacing)

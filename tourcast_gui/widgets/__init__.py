@@ -1,0 +1,1 @@
+"""Small controls that all panels share. Each shows users' text as plain text."""

@@ -1,0 +1,152 @@
+"""Editors for one value. `committed` is the user's doing alone: `show_value` never emits it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QSizePolicy
+
+from tourcast.errors import TourcastError
+from tourcast.periods import MONTHLY, Calendar
+from tourcast_gui import formatting
+
+
+class PeriodEdit(QAbstractSpinBox):
+    """A period, typed (2014-06, Jun 2014, 2014) or stepped with the arrows."""
+
+    committed = Signal(object)  # the tick; None if an optional one was emptied
+    refused = Signal(str)
+
+    def __init__(self, name: str, *, is_end: bool = False, is_optional: bool = False) -> None:
+        """With `is_end`, a typed year means its last period."""
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._is_end, self._is_optional = is_end, is_optional
+        self.calendar = MONTHLY
+        self.tick: int | None = None
+        self.editingFinished.connect(self._read)
+
+    def show_value(self, calendar: Calendar, tick: int | None, placeholder: str = "") -> None:
+        is_typing = self.hasFocus() and self.lineEdit().isModified()
+        if is_typing and (calendar, tick) == (self.calendar, self.tick):
+            return
+        self.calendar, self.tick = calendar, tick
+        self.lineEdit().setPlaceholderText(placeholder)
+        self.lineEdit().setText("" if tick is None else calendar.display(tick))
+        self.updateGeometry()
+
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        flag = QAbstractSpinBox.StepEnabledFlag
+        return flag.StepNone if self.tick is None else flag.StepUpEnabled | flag.StepDownEnabled
+
+    def stepBy(self, steps: int) -> None:
+        if self.tick is not None:
+            self._commit(self.tick + steps)
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self.calendar.display(0) + "00") + 28
+        return QSize(width, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not edit it
+
+    def _read(self) -> None:
+        text = self.text().strip()
+        try:
+            is_blank = self._is_optional and not text
+            self._commit(None if is_blank else self.calendar.span(text)[self._is_end])
+        except TourcastError as error:
+            self._commit(self.tick)
+            if text:
+                self.refused.emit(str(error))
+
+    def _commit(self, tick: int | None) -> None:
+        is_new = tick != self.tick
+        self.lineEdit().setModified(False)
+        self.show_value(self.calendar, tick, self.lineEdit().placeholderText())
+        if is_new:
+            self.committed.emit(tick)
+
+
+class TextEdit(QLineEdit):
+    committed = Signal(object)  # the text, on Enter or on leaving
+
+    def __init__(self, name: str, placeholder: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, value: Any) -> None:
+        # A result that arrives must not wipe out what is being typed.
+        if value != self._shown or not (self.hasFocus() and self.isModified()):
+            self._shown = value
+            self.setText(value)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        self.setModified(False)
+        if self.text() != self._shown:
+            self._commit(self.text().strip())
+
+    def _commit(self, text: str) -> None:
+        self.committed.emit(text)
+
+
+class NumberEdit(TextEdit):
+    """Commits a float, or None if it was emptied."""
+
+    refused = Signal(str)
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(formatting.exact(value))
+
+    def _commit(self, text: str) -> None:
+        try:
+            value = formatting.parse_number(text)
+        except TourcastError as error:
+            self.refused.emit(f"{self.accessibleName()}: {error}")
+        else:
+            self.committed.emit(value)
+
+
+class Choice(QComboBox):
+    """One of several values, of any type. Long texts do not widen the panel."""
+
+    committed = Signal(object)
+
+    def __init__(self, name: str, options: Iterable[tuple[str, Any]] = ()) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMaxVisibleItems(20)
+        self._options: list[tuple[str, Any]] = []
+        self.set_options(options)
+        self.activated.connect(lambda index: self.committed.emit(self._options[index][1]))
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    def set_options(self, options: Iterable[tuple[str, Any]]) -> None:
+        """Pairs of text and value."""
+        if (options := list(options)) != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text for text, _ in options])
+
+    def show_value(self, value: Any) -> None:
+        places = (place for place, (_, each) in enumerate(self._options) if each == value)
+        self.setCurrentIndex(next(places, -1))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not edit it

@@ -1,0 +1,212 @@
+"""Tables that copy to and paste from a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
+
+from tourcast_gui import formatting
+
+Index = QModelIndex | QPersistentModelIndex
+Cells = dict[tuple[int, int], str]  # text by (row, column)
+ROOT = QModelIndex()
+
+_Role = Qt.ItemDataRole
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    values: Any  # a sequence, or a function of the row: only rows on screen are asked for
+    format: Callable[[Any], str] | None = formatting.number  # None: text, set to the left
+    tip: str = ""
+    is_editable: bool = False
+    colour: Callable[[int], str | None] | None = None  # of the text, by row
+    cell_tip: Callable[[int], str] | None = None
+
+    def at(self, row: int) -> Any:
+        return self.values(row) if callable(self.values) else self.values[row]
+
+    def shown(self, row: int) -> str:
+        return (self.format or str)(self.at(row))
+
+    def exact(self, row: int) -> str:
+        return formatting.exact(self.at(row)) if self.format else str(self.at(row))
+
+
+_CELL: dict[int, Callable[[Column, int], Any]] = {
+    _Role.DisplayRole: Column.shown,
+    _Role.EditRole: Column.exact,
+    _Role.TextAlignmentRole: lambda column, _: _RIGHT if column.format else _LEFT,
+    _Role.ForegroundRole: lambda column, row: (
+        QColor(colour) if column.colour and (colour := column.colour(row)) else None
+    ),
+    _Role.ToolTipRole: lambda column, row: formatting.tooltip(
+        column.cell_tip(row) if column.cell_tip else "" if column.format else column.shown(row)
+    ),
+}
+_HEADER: dict[int, Callable[[Column], Any]] = {
+    _Role.DisplayRole: lambda column: column.title,
+    _Role.ToolTipRole: lambda column: formatting.tooltip(column.tip),
+    _Role.TextAlignmentRole: lambda column: _RIGHT if column.format else _LEFT,
+}
+
+
+class _Model(QAbstractTableModel):
+    edited = Signal(object)
+    columns: Sequence[Column] = ()
+    rows = 0
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.columns)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        answer = _CELL.get(role)
+        return answer and answer(self.columns[index.column()], index.row())
+
+    def headerData(self, section: int, side: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        answer = _HEADER.get(role)
+        if answer and side == Qt.Orientation.Horizontal and section < len(self.columns):
+            return answer(self.columns[section])
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        is_editable = index.isValid() and self.columns[index.column()].is_editable
+        return _EDITABLE if is_editable else _READ_ONLY
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        if value != self.data(index, _Role.EditRole):
+            self.edited.emit({(index.row(), index.column()): str(value)})
+        return True
+
+
+class Table(QTableView):
+    """Give it columns with `show_columns`. It changes nothing itself: listen to `edited`."""
+
+    edited = Signal(object)  # `Cells`, once for each typed value, paste or Delete (empty texts)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._model = _Model(self)
+        self._model.edited.connect(self.edited)
+        self.setModel(self._model)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setFrameShape(QTableView.Shape.NoFrame)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(30)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+
+    @property
+    def columns(self) -> Sequence[Column]:
+        return self._model.columns
+
+    def show_columns(self, columns: Sequence[Column], rows: int | None = None) -> None:
+        """`rows` is needed if the first column is a function. The same shape keeps the cursor."""
+        model = self._model
+        rows = rows if rows is not None else len(columns[0].values) if columns else 0
+        if (rows, len(columns)) == (model.rows, len(model.columns)):
+            model.columns = columns
+            self.horizontalHeader().viewport().update()
+            self.viewport().update()
+        else:
+            model.beginResetModel()
+            model.columns, model.rows = columns, rows
+            model.endResetModel()
+
+    def fit_height(self, most_rows: int = 12) -> None:
+        """For a table in a scrolling panel: as tall as its rows."""
+        rows = min(self._model.rows, most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2)
+
+    def copy(self, *, with_titles: bool = False) -> None:
+        spans = list(self.selectionModel().selection())
+        rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+        places = sorted({each for span in spans for each in range(span.left(), span.right() + 1)})
+        columns = [self.columns[place] for place in places]
+        lines = [[_as_text(column.title) for column in columns]] if with_titles else []
+        lines += [
+            [each.exact(row) if each.format else _as_text(each.exact(row)) for each in columns]
+            for row in rows
+        ]
+        if rows:
+            text = io.StringIO()
+            csv.writer(text, csv.excel_tab, lineterminator="\n").writerows(lines)
+            QGuiApplication.clipboard().setText(text.getvalue())
+
+    def copy_all(self) -> None:
+        self.selectAll()
+        self.copy(with_titles=True)
+
+    def paste(self) -> None:
+        """A block goes down and right from the selection's corner; one value fills it."""
+        text = QGuiApplication.clipboard().text()
+        lines = [line or [""] for line in csv.reader(io.StringIO(text), csv.excel_tab)]
+        selected = self._selected()
+        if not lines or not selected:
+            return
+        if len(lines) == len(lines[0]) == 1:
+            self._send(dict.fromkeys(selected, lines[0][0]))
+            return
+        top, left = min(selected)
+        self._send(
+            {
+                (top + row, left + column): cell
+                for row, line in enumerate(lines)
+                for column, cell in enumerate(line)
+            }
+        )
+
+    def clear_cells(self) -> None:
+        self._send(dict.fromkeys(self._selected(), ""))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            self.paste()
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.clear_cells()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("&Copy", self.copy)
+        menu.addAction("Copy the whole &table", self.copy_all)
+        if any(column.is_editable for column in self.columns):
+            menu.addAction("&Paste", self.paste)
+            menu.addAction("C&lear", self.clear_cells)
+        menu.popup(event.globalPos())
+
+    def _selected(self) -> list[tuple[int, int]]:
+        return [(index.row(), index.column()) for index in self.selectedIndexes()]
+
+    def _send(self, cells: Cells) -> None:
+        editable = {place for place, column in enumerate(self.columns) if column.is_editable}
+        rows = self._model.rows
+        if kept := {at: text for at, text in cells.items() if at[0] < rows and at[1] in editable}:
+            self.edited.emit(kept)
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run pasted text that begins like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@", "{=")) else text

@@ -1,0 +1,91 @@
+"""Labels, headings, in-place messages and link-like buttons."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
+
+from tourcast.errors import TourcastError
+from tourcast_gui.formatting import tooltip
+
+
+class Label(QLabel):
+    """Plain text that wraps. The roles are listed in `theme`."""
+
+    def __init__(self, text: str = "", role: str = "", *, wraps: bool = True) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wraps)
+        self.setProperty("role", role)
+        self.setText(text)
+
+
+class Heading(Label):
+    def __init__(self, text: str) -> None:
+        super().__init__(text, "heading", wraps=False)
+        self.setIndent(0)
+
+
+class OneLine(Label):
+    """Takes the room that is left, and ends in "…" where that is too little."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(text, role, wraps=False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.splitlines()))
+        self.setToolTip(tooltip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width())
+        with QPainter(self) as painter:
+            painter.drawText(box, self.alignment(), text)
+
+
+class Message(Label):
+    """A sentence shown in place. It takes no room while it is empty."""
+
+    def __init__(self) -> None:
+        super().__init__(role="note")
+        self.setAccessibleName("Message")
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
+        self.hide()
+
+    def say(self, text: str, kind: Literal["note", "warning", "error"] = "note") -> None:
+        if kind != self.property("role"):
+            self.setProperty("role", kind)
+            self.style().polish(self)
+        self.setText(text)
+        self.setAccessibleDescription(text)
+        self.setVisible(bool(text))
+
+    def clear(self) -> None:
+        self.say("")
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Show a refusal raised in the block; clear the last one if there is none."""
+        self.clear()
+        try:
+            yield
+        except TourcastError as error:
+            self.say(str(error), "error")
+
+
+def button(text: str, action: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
+    """`role` is "primary", "link" or nothing."""
+    result = QPushButton(text)
+    result.setProperty("role", role)
+    result.setToolTip(tooltip(tip))
+    result.setAutoDefault(False)
+    if role == "link":
+        result.setCursor(Qt.CursorShape.PointingHandCursor)
+        result.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+    result.clicked.connect(lambda: action())
+    return result
