@@ -13,7 +13,7 @@ from tourcast.series import Kind, Series
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """Many periods as one: a sum of counts, or an average of rates. NaN where a value is missing."""
+    """Many periods as one: counts summed, rates averaged. NaN where a value is missing."""
 
     label: str
     value: float

@@ -15,6 +15,7 @@ from tourcast.periods import Frequency, PeriodText
 from tourcast.plan import Method, Request, Training
 from tourcast.project.published import Publication
 from tourcast.reading.source import Source
+from tourcast.regression.study import Study
 from tourcast.series import Series
 
 BASE = "Base"
@@ -62,13 +63,14 @@ class Entry(Frozen):
 class Project(Frozen):
     entries: tuple[Entry, ...] = ()
     method: Method = Method()
-    horizons: dict[Frequency, int] = {}  # where absent, the calendar's default
-    totals: dict[str, tuple[str, ...]] = {}  # each total's direct parts; a series has one total
+    horizons: dict[Frequency, int] = Field({})  # where absent, the calendar's default
+    totals: dict[str, tuple[str, ...]] = Field({})  # direct parts; a series has one total
     scenarios: tuple[str, ...] = (BASE,)
     publications: tuple[Publication, ...] = ()
     library: tuple[Host, ...] = ()  # the planner's own earlier events
     year_starts: int = Field(1, ge=1, le=12)  # the month in which the fiscal year starts
     reference_year: int = Field(2019, ge=1, le=9999)
+    regression: Study | None = None
 
     @cached_property
     def by_name(self) -> dict[str, Entry]:

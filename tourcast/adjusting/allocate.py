@@ -1,0 +1,62 @@
+"""Adjustments passed between a total and its parts, so that they still add up."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from tourcast.adjusting.own import Doubt, Own
+from tourcast.adjusting.reconcile import Family, fractions
+from tourcast.frozen import Array
+
+Adjuster = Callable[[str, Array, Array], Own | None]  # of name, base and start; None: no changes
+
+
+class Allocation:
+    """A family after adjustments. The parts' pass up; then the total's own are shared among them.
+
+    A typed value is locked: nothing from above moves it.
+    """
+
+    def __init__(self, family: Family, adjust: Adjuster) -> None:
+        self.family = family
+        self.rows = family.rows.copy()
+        self.owns: dict[int, Own] = {}
+        self.subtotals = {row: Allocation(each, adjust) for row, each in family.subtotals.items()}
+        self._fixed = np.zeros_like(self.rows)  # how much of each row is locked
+        self._can_move = np.ones(self.rows.shape, dtype=bool)
+        for row, part in enumerate(family.parts):
+            if row in self.subtotals:
+                below = self.subtotals[row]
+                self.rows[row], self._fixed[row] = below.value, below.fixed
+                self._can_move[row] = below.can_move
+            elif own := adjust(part, family.rows[row], family.rows[row]):
+                self.owns[row], self.rows[row] = own, own.value
+                self._fixed[row], self._can_move[row] = own.value * own.locked, ~own.locked
+        self.own = adjust(family.name, family.base, self.rows.sum(axis=0))
+        self.value = self.rows.sum(axis=0)
+        self.fixed, self.can_move = self._fixed.sum(axis=0), self._can_move.any(axis=0)
+        if self.own:
+            wanted = np.maximum(self.own.value, self.fixed)
+            self.value = np.where(self.can_move, wanted, self.value)
+            self.fixed = np.where(self.own.locked, self.value, self.fixed)
+            self.can_move = self.can_move & ~self.own.locked
+
+    @cached_property
+    def shares(self) -> Array:
+        """What each row takes of a change to the total: by size, among those not locked."""
+        free = np.maximum(self.rows - self._fixed, 0) * self._can_move
+        # Visitors typed into a closed season go by each part's size in the rest of the year.
+        usual = (self.family.rows.mean(axis=1, keepdims=True) + 1e-12) * self._can_move
+        return fractions(np.where(free.any(axis=0), free, usual))
+
+    def final_rows(self, total: Array) -> Array:
+        gap = total - self.rows.sum(axis=0)
+        return np.maximum(self.rows + gap * self.shares, self._fixed) if gap.any() else self.rows
+
+    @cached_property
+    def doubts(self) -> tuple[Doubt, ...]:
+        """Of the total's own events and of all those below it."""
+        below = [doubt for each in self.subtotals.values() for doubt in each.doubts]
+        owns = [*self.owns.values(), *filter(None, [self.own])]
+        return (*below, *(doubt for own in owns for doubt in own.doubts))
