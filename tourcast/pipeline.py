@@ -6,6 +6,7 @@ import numpy as np
 
 from tourcast.baseline import Baseline
 from tourcast.errors import TourcastError
+from tourcast.holidays_calendar import holiday_regressors
 from tourcast.models.base import History
 from tourcast.plan import Request, Training
 from tourcast.series import Series
@@ -32,7 +33,15 @@ def training_series(series: Series, training: Training) -> Series:
 
 def compute_baseline(request: Request) -> Baseline:
     series = training_series(request.series, request.training)
-    history = History(series.values, series.calendar.seasons, series.start)
+    ticks = np.arange(series.start, series.last + request.horizon + 1)
+    places = tuple(filter(None, (request.method.country, *request.method.origins)))
+    history = History(
+        series.values,
+        series.calendar.seasons,
+        series.start,
+        regressors=holiday_regressors(series.calendar, ticks, places),
+        floor=0,
+    )
     fit = request.method.model.fit(history)
     forecast = fit.forecast(request.horizon)
     return Baseline(

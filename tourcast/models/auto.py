@@ -4,7 +4,11 @@ from typing import ClassVar, Literal
 
 from tourcast.models.base import Fit, History, Spec
 from tourcast.models.combination import Combination, Member
+from tourcast.models.ets import Ets
 from tourcast.models.naive import SeasonalNaive
+from tourcast.models.networks import Mlp
+from tourcast.models.sarima import Sarima
+from tourcast.models.theta import Theta
 
 
 class Auto(Spec):
@@ -14,4 +18,5 @@ class Auto(Spec):
     name: Literal["auto"] = "auto"
 
     def fit(self, history: History) -> Fit:
-        return Combination(members=(Member(spec=SeasonalNaive()),)).fit(history)
+        specs = (Sarima(), Ets(transform="sqrt"), Mlp(), Theta(), SeasonalNaive())
+        return Combination(members=tuple(Member(spec=spec) for spec in specs)).fit(history)

@@ -93,6 +93,7 @@ class Spec(Frozen, ABC):
     name: str
     title: ClassVar[str]
     is_advanced: ClassVar[bool] = False
+    takes_drivers: ClassVar[bool] = False
 
     @property
     def caption(self) -> str:

@@ -6,14 +6,24 @@ from tourcast.errors import TourcastError
 from tourcast.models.auto import Auto
 from tourcast.models.base import Spec
 from tourcast.models.combination import Combination, Member
+from tourcast.models.ets import Ets
 from tourcast.models.naive import SeasonalNaive
+from tourcast.models.networks import Mlp, Nnar, PeriodicAr
+from tourcast.models.sarima import Sarima
+from tourcast.models.theta import Theta
 
 MODELS: dict[str, type[Spec]] = {
     model.model_fields["name"].default: model
     for model in (
         Auto,
         Combination,
+        Sarima,
+        Mlp,
+        Nnar,
+        Ets,
+        Theta,
         SeasonalNaive,
+        PeriodicAr,
     )
 }
 

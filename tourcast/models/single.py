@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from tourcast.progress import checkpoint
 
 
 class SingleModel(Spec):
+    longest: ClassVar[int] = 3000  # older periods add time, and no accuracy
     transform: TransformName = "sqrt"
 
     @abstractmethod
@@ -52,6 +54,7 @@ def closed_positions(history: History) -> Mask:
 class _OnOriginalScale(Fit):
     def __init__(self, spec: SingleModel, history: History) -> None:
         known = np.flatnonzero(np.isfinite(history.values))
+        known = known[known > known[-1] - spec.longest]
         self._history = history
         self._first, self._after_last = int(known[0]), int(known[-1]) + 1
         self._closed = closed_positions(history)
