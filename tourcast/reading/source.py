@@ -1,10 +1,39 @@
 """How a file is to be read, and where a series came from."""
 
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
 from tourcast.frozen import Frozen
+from tourcast.periods import Frequency, PeriodText
 
 
 class ReadOptions(Frozen):
     """The planner's import choices. The defaults leave everything to the rules."""
+
+    decimal: Literal["point", "comma"] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    year: int | None = Field(None, ge=1000, le=2999)  # for months that come without one
+    fiscal_year: Literal["starts", "ends", "calendar"] | None = None  # what its number stands for
+    first_period: PeriodText | None = None  # for values that come without periods
+    repeats: Literal["sum", "mean", "first", "last"] | None = None
+    text_as_missing: bool = False
+    keep_growth: bool = False  # growth rates and running totals are otherwise left out
+    group_by: tuple[str, ...] | None = None  # key columns of a long table; None is all of them
+    per: Frequency | None = None
+    combine: Literal["sum", "mean"] | None = None  # None: counts are summed, rates averaged
+    sheet: str | None = None
+    # Marked by hand, as in a spreadsheet: "A2:A61", or "A2:A" to run to the end.
+    period_cells: str | None = None
+    value_cells: str | None = None
+    label_cells: str | None = None
+
+
+class ReadRequest(Frozen):
+    paths: tuple[Path, ...] = ()
+    text: str | None = None  # a paste
+    options: ReadOptions = ReadOptions()
 
 
 class Source(Frozen):

@@ -1,0 +1,1 @@
+"""From files to series: cells, then the layout, then labelled values on a calendar."""

@@ -1,0 +1,50 @@
+"""What reading gives back: series, or a question. Light enough for the window to import."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from tourcast.errors import TourcastError
+from tourcast.reading.source import Source
+from tourcast.series import Series
+
+
+@dataclass(frozen=True)
+class Reading:
+    series: tuple[Series, ...]
+    sources: tuple[Source, ...]  # one for each series
+    notes: tuple[str, ...] = ()  # about the files; each series has notes of its own
+    parts: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by the name of their total
+
+    def only(self, names: Collection[str]) -> "Reading":
+        """The same reading, cut down to some of its series."""
+        kept = [place for place, series in enumerate(self.series) if series.name in names]
+        parts = {
+            total: tuple(part for part in parts if part in names)
+            for total, parts in self.parts.items()
+            if total in names
+        }
+        return Reading(
+            tuple(self.series[place] for place in kept),
+            tuple(self.sources[place] for place in kept),
+            self.notes,
+            {total: each for total, each in parts.items() if each},
+        )
+
+
+class Question(TourcastError):
+    """The file can be read in several ways, and one field of `ReadOptions` settles which.
+
+    `answers` maps that field's values to their meaning. It is empty where any value may be typed.
+    """
+
+    def __init__(self, cause: str, option: str, answers: dict[str | bool, str]) -> None:
+        super().__init__(cause, option, answers)
+        self.cause, self.option, self.answers = cause, option, answers
+
+    def __str__(self) -> str:
+        flag = "--" + self.option.replace("_", "-")
+        ways = [
+            f"{flag}{'' if value is True else f' {value}'} ({meaning[0].lower()}{meaning[1:]})"
+            for value, meaning in self.answers.items()
+        ]
+        return f"{self.cause}: use {' or '.join(ways) or flag}."

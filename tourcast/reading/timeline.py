@@ -1,0 +1,124 @@
+"""Finds the calendar that a set of times lies on, and puts values on it."""
+
+import numpy as np
+
+from tourcast.errors import TourcastError
+from tourcast.frozen import Array, Mask, Ticks
+from tourcast.limits import MAX_POINTS
+from tourcast.periods import (
+    MINUTES_PER_DAY,
+    MONTHLY,
+    QUARTERLY,
+    YEARLY,
+    Calendar,
+    Frequency,
+    Times,
+)
+
+_GAPS_NAMED = 6
+_DAYS_TO_SHOW_CLOSURES = 11  # a weekday is closed once it has been passed over twice
+CLOCK_NOTE = "Where the clocks went back, the two values of the repeated hour were averaged."
+
+
+def weekdays_of(days: Ticks) -> Ticks:
+    """Monday is 0. Days count from 1970-01-01, a Thursday."""
+    return (days + 3) % 7
+
+
+def infer_calendar(times: Times) -> Calendar:
+    """The calendar with the longest periods that tells the times apart. They may have gaps."""
+    minutes = np.unique(times.astype("datetime64[m]").astype(np.int64))
+    if len(minutes) > 1 and np.median(np.diff(minutes)) < MINUTES_PER_DAY - 60:
+        return _intraday_calendar(minutes)
+    days = np.unique(minutes // MINUTES_PER_DAY)
+    steps = np.diff(days)
+    usual = np.quantile(steps, 0.25, method="lower") if steps.size else 31
+    if usual < 6:
+        return Calendar(frequency=Frequency.DAILY, weekdays=_open_weekdays(days))
+    if usual <= 8:
+        weekday = int(np.bincount(weekdays_of(days)).argmax())
+        return Calendar(frequency=Frequency.WEEKLY, weekdays=(weekday,))
+    if usual < 26 or (steps.size > 2 and (steps == 28).all()):
+        raise _unsupported(f"{usual} days")
+    months = np.unique(days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64))
+    apart = int(np.gcd.reduce(np.diff(months))) if len(months) > 1 else 1
+    if apart in (2, 4, 6) and len(months) > 3:
+        raise _unsupported(f"{apart} months")
+    return YEARLY if apart % 12 == 0 else QUARTERLY if apart == 3 else MONTHLY
+
+
+def _unsupported(step: str) -> TourcastError:
+    return TourcastError(
+        f"The periods are {step} apart, but Tourcast reads years, quarters, months, weeks, days "
+        "and regular times of day."
+    )
+
+
+def _open_weekdays(days: Ticks) -> tuple[int, ...]:
+    if days[-1] - days[0] < _DAYS_TO_SHOW_CLOSURES:
+        return tuple(range(7))
+    return tuple(np.unique(weekdays_of(days)).tolist())
+
+
+def _intraday_calendar(minutes: Ticks) -> Calendar:
+    days, of_day = np.divmod(minutes, MINUTES_PER_DAY)
+    steps, counts = np.unique(np.diff(minutes), return_counts=True)
+    step, opens, closes = int(steps[counts.argmax()]), int(of_day.min()), int(of_day.max())
+    if days[0] == days[-1]:
+        opens, closes = opens % step, MINUTES_PER_DAY - 1
+    if (astray := (of_day - opens) % step > 0).any():
+        time = str(minutes[astray][0].astype("datetime64[m]")).replace("T", " ")
+        raise TourcastError(f"The times are {step} minutes apart, but {time} falls between them.")
+    return Calendar(
+        frequency=Frequency.INTRADAY,
+        weekdays=_open_weekdays(days),
+        opens_at_minute=opens,
+        step_minutes=step,
+        steps_per_day=(closes - opens) // step + 1,
+    )
+
+
+def ticks_of(calendar: Calendar, times: Times) -> Ticks:
+    """A week that a holiday has moved by a day or two is still that week."""
+    slack = 3 if calendar.frequency is Frequency.WEEKLY else 0
+    return calendar.ticks(times + np.timedelta64(slack, "D"))
+
+
+def span_of(calendar: Calendar, ticks: Ticks) -> tuple[int, int]:
+    """The first tick and the number of periods, which must be within the limit."""
+    first, last = int(ticks.min()), int(ticks.max())
+    if last - first >= MAX_POINTS:
+        raise TourcastError(
+            f"The periods from {calendar.display_span(first, last)} make {last - first + 1:,} "
+            f"points, and a series can hold {MAX_POINTS:,}."
+        )
+    return first, last - first + 1
+
+
+def when_clocks_go_back(calendar: Calendar, ticks: Ticks) -> Mask:
+    """Whether each period is in the small hours of a Sunday in either hemisphere's autumn."""
+    starts = calendar.starts(ticks)
+    days, minutes = np.divmod(starts.astype(np.int64), MINUTES_PER_DAY)
+    months = starts.astype("datetime64[M]").astype(np.int64) % 12 + 1
+    at_night = (weekdays_of(days) == 6) & (minutes < 240) & np.isin(months, (3, 4, 9, 10, 11))
+    return at_night & (calendar.frequency is Frequency.INTRADAY)
+
+
+def trimmed(start: int, values: Array) -> tuple[int, Array]:
+    """Without the missing values at either end."""
+    known = np.flatnonzero(~np.isnan(values))
+    return (
+        (start + int(known[0]), values[known[0] : known[-1] + 1]) if known.size else (0, values[:0])
+    )
+
+
+def gap_notes(calendar: Calendar, start: int, values: Array) -> tuple[str, ...]:
+    """A sentence that names the gaps, if there are any."""
+    missing = np.isnan(values)
+    if not missing.any():
+        return ()
+    runs = start + np.flatnonzero(np.diff(missing, prepend=False, append=False)).reshape(-1, 2)
+    named = [calendar.display_span(first, after - 1) for first, after in runs[:_GAPS_NAMED]]
+    if len(runs) > _GAPS_NAMED:
+        named.append(f"and {len(runs) - _GAPS_NAMED:,} more")
+    return (f"No value for {calendar.count(int(missing.sum()))}: {', '.join(named)}.",)
