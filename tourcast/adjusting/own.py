@@ -12,7 +12,7 @@ from tourcast.adjusting.event import Event
 from tourcast.adjusting.override import Override
 from tourcast.adjusting.timing import cover, months_around, shares
 from tourcast.baseline import Baseline
-from tourcast.frozen import Array, Mask
+from tourcast.frozen import Array, Mask, Ticks
 from tourcast.periods import Calendar
 from tourcast.project.model import Plan
 from tourcast.series import Kind, Series
@@ -56,15 +56,30 @@ def apply_own(plan: Plan, scenario: str, baseline: Baseline, base: Array, start:
     # A baseline that is already out of bounds is not an event's doing.
     value = np.clip(value, np.minimum(floor, start), np.maximum(ceiling, start))
     after_events, locked = value.copy(), np.zeros(horizon, dtype=bool)
-    for override in plan.overrides:
-        if override.applies_in(scenario):
-            places = _places(override, calendar, first)
-            before = value[places].copy()
-            value[places] = np.clip(_overridden(override, before), floor, ceiling)
-            if override.kind != "percent":
-                added[places] += value[places] - before
-            locked[places] |= override.kind == "value"
+    for override, places in overrides_in(plan.overrides, scenario, calendar, first, horizon):
+        before = value[places]
+        value[places] = np.clip(_overridden(override, before), floor, ceiling)
+        if override.kind != "percent":
+            added[places] += value[places] - before
+        locked[places] |= override.kind == "value"
     return Own(after_events - start, value - after_events, value, added, locked, tuple(doubts))
+
+
+def overrides_in(
+    overrides: tuple[Override, ...], scenario: str, calendar: Calendar, first: int, horizon: int
+) -> list[tuple[Override, Ticks]]:
+    """Each with its places in the forecast. A scenario's own take the place of the shared ones."""
+    places = np.arange(horizon)
+    found = [
+        (each, places[_places(each, calendar, first)])
+        for each in overrides
+        if each.applies_in(scenario)
+    ]
+    is_shared = np.ones(horizon, dtype=bool)
+    for each, taken in found:
+        if each.scenarios:
+            is_shared[taken] = False
+    return [(each, at if each.scenarios else at[is_shared[at]]) for each, at in found]
 
 
 def can_apply(event: Event, series: Series) -> bool:

@@ -1,0 +1,156 @@
+"""The monthly update: newer figures go in, and every setting and adjustment stays."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast.errors import TourcastError
+from tourcast.frozen import Ticks
+from tourcast.project.editing import summed
+from tourcast.project.model import Entry, Project
+from tourcast.reading.result import Reading
+from tourcast.series import Series
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    old: Series
+    new: Series
+    added: Ticks
+    revised: Ticks
+
+
+@dataclass(frozen=True, eq=False)
+class DataUpdate:
+    project: Project
+    changes: tuple[Change, ...]  # of the series that gained or changed a value
+    others: Reading  # what the file holds besides
+    notes: tuple[str, ...]
+
+
+def read_with(project: Project, name: str) -> list[str]:
+    """The series that came from the same files as this one."""
+    files = _files(project.entry(name))
+    return [each.series.name for each in project.entries if _files(each) == files]
+
+
+def updated(project: Project, reading: Reading, expected: Collection[str]) -> DataUpdate:
+    """`expected` are the series that the file is meant for: they have first claim on its own.
+
+    Values that the file lacks are kept, so it may hold the latest periods alone.
+    """
+    matches = _matches(project, reading, expected)
+    if not matches:
+        raise TourcastError(
+            "This file holds none of the project's series, with the same names and periods: "
+            "to add its series as new ones, open it instead."
+        )
+    entries = dict(project.by_name)
+    for name, place in matches.items():
+        old, source = entries[name], reading.sources[place]
+        entries[name] = old.replace(
+            series=_merged(old.series, reading.series[place]), source=source
+        )
+    _add_up_again(project, entries)
+    changes = [_change(old.series, entries[name].series) for name, old in project.by_name.items()]
+    changed = tuple(filter(None, changes))
+    absent = [name for name in expected if name not in matches and entries[name].source]
+    used = set(matches.values())
+    others = {series.name for place, series in enumerate(reading.series) if place not in used}
+    return DataUpdate(
+        project.replace(entries=tuple(entries.values())),
+        changed,
+        reading.only(others),
+        (*reading.notes, *_notes(project, changed, absent)),
+    )
+
+
+def _files(entry: Entry) -> tuple[str, ...] | None:
+    return entry.source.files if entry.source else None
+
+
+def _matches(project: Project, reading: Reading, expected: Collection[str]) -> dict[str, int]:
+    """By series name, its place in the reading. No series of the file is used twice."""
+    by_key = {source.key: place for place, source in enumerate(reading.sources)}
+    by_name = {series.name: place for place, series in enumerate(reading.series)}
+    wanted = [project.entry(name) for name in expected]
+    keys = Counter(entry.source.key for entry in wanted if entry.source)
+    claims = [
+        (entry, by_key.get(entry.source.key))
+        for entry in wanted
+        if entry.source and keys[entry.source.key] == 1
+    ]
+    claims += [(entry, by_name.get(entry.series.name)) for entry in wanted]
+    matches: dict[str, int] = {}
+    used = set()
+    for entry, place in claims:
+        is_free = place not in used and entry.series.name not in matches
+        if (
+            place is not None
+            and is_free
+            and reading.series[place].calendar == entry.series.calendar
+        ):
+            matches[entry.series.name] = place
+            used.add(place)
+    return matches
+
+
+def _merged(old: Series, new: Series) -> Series:
+    first, last = min(old.start, new.start), max(old.last, new.last)
+    ticks = np.arange(first, last + 1)
+    values = np.where(np.isnan(new.at(ticks)), old.at(ticks), new.at(ticks))
+    return old.replace(start=first, values=values, notes=new.notes)
+
+
+def _add_up_again(project: Project, entries: dict[str, Entry]) -> None:
+    """Totals that the planner made by adding up their parts follow those parts."""
+
+    def follow(total: str) -> None:
+        parts = project.totals.get(total, ())
+        for part in parts:
+            follow(part)
+        old = entries[total]
+        if old.source or all(entries[part] is project.entry(part) for part in parts):
+            return
+        try:
+            before = summed(total, [project.entry(part).series for part in parts])
+        except TourcastError:
+            return  # it is not their sum
+        if np.allclose(before.values, old.series.at(before.ticks), equal_nan=True):
+            after = summed(total, [entries[part].series for part in parts])
+            entries[total] = old.replace(series=_merged(old.series, after))
+
+    for top in project.totals.keys() - project.total_of.keys():
+        follow(top)
+
+
+def _change(old: Series, new: Series) -> Change | None:
+    if new is old:
+        return None
+    before = old.at(new.ticks)
+    differs = np.isfinite(new.values) & (new.values != before)
+    added, revised = new.ticks[differs & np.isnan(before)], new.ticks[differs & ~np.isnan(before)]
+    return Change(old, new, added, revised) if differs.any() else None
+
+
+def _notes(project: Project, changes: tuple[Change, ...], absent: list[str]) -> list[str]:
+    cut, corrected = [], []
+    for change in changes:
+        name, calendar = change.new.name, change.new.calendar
+        training = project.entry(name).plan.training
+        if training.last and (change.added > calendar.span(training.last)[1]).any():
+            cut.append(name)
+        if any(calendar.span(each.period)[0] in change.revised for each in training.corrections):
+            corrected.append(name)
+    sentences = (
+        ("Not in this file, and left as they were", absent),
+        ("The training range, in Data, ends before the new values", cut),
+        ("Your corrections still stand in place of revised values", corrected),
+    )
+    return [f"{text}: {_listed(names)}." for text, names in sentences if names]
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
