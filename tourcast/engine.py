@@ -1,6 +1,7 @@
 """The background engine: one dispatching thread in front of a pool of worker processes."""
 
 import logging
+import math
 import multiprocessing
 import os
 import threading
@@ -13,11 +14,12 @@ from typing import Any
 
 from tourcast.worker import Failure, Worker
 
-_CACHED_RESULTS = 2000
+_CACHED_BYTES = 200_000_000
 _POLL_SECONDS = 0.1
 _log = logging.getLogger(__name__)
 
-Task = tuple[Callable[[Any], Any], Hashable]
+# A function, its input, and the one job that may have the result (None: any job).
+Task = tuple[Callable[[Any], Any], Hashable, "Job | None"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,16 @@ class Job:
     is_over: bool = False
     fresh: dict[Any, Any] = field(default_factory=dict)
 
+    def task(self, item: Hashable) -> Task:
+        return self.function, item, None if self.is_cached else self
+
+    def wants(self, task: Task) -> bool:
+        return task[1] in self.unfinished and self.task(task[1]) == task
+
+    def take(self, item: Hashable, outcome: Any) -> None:
+        self.unfinished.remove(item)
+        self.fresh[item] = outcome
+
 
 class Engine:
     """Runs `function(input)` for many inputs. Any thread may call any method."""
@@ -54,10 +66,11 @@ class Engine:
         self._most_workers = workers or _usable_cores()
         self._lock = threading.Lock()
         self._jobs: dict[str, Job] = {}
-        self._cache: OrderedDict[Task, Any] = OrderedDict()
+        self._cache: OrderedDict[Task, tuple[Any, int]] = OrderedDict()  # result, size
+        self._cached_bytes = 0
         self._workers: list[Worker] = []
         self._running: dict[Worker, Task] = {}
-        self._wanted_workers = 0
+        self._wants_warm_worker = False
         self._is_closed = False
         self._is_awake = False
         self._alarm, self._alarm_button = multiprocessing.Pipe(duplex=False)
@@ -100,16 +113,20 @@ class Engine:
     def run(self, function: Callable[[Any], Any], inputs: Iterable[Hashable]) -> Iterator[Update]:
         """A job for a caller that can wait."""
         updates: SimpleQueue[Update] = SimpleQueue()
-        self.submit("run", function, inputs, updates.put, cached=False)
-        while True:
-            yield (update := updates.get())
-            if update.is_last:
-                return
+        channel = f"run {id(updates)}"
+        self.submit(channel, function, inputs, updates.put, cached=False)
+        try:
+            while True:
+                yield (update := updates.get())
+                if update.is_last:
+                    return
+        finally:
+            self.cancel(channel)
 
     def warm_up(self) -> None:
         """Start a worker now, so that it has loaded its libraries before the first job."""
         with self._lock:
-            self._wanted_workers = 1
+            self._wants_warm_worker = True
             self._wake()
 
     def close(self) -> None:
@@ -138,86 +155,89 @@ class Engine:
 
     def _dispatch(self) -> None:
         while not self._is_closed:
-            connections = {worker.connection: worker for worker in self._running}
-            ready = wait([self._alarm, *connections], _POLL_SECONDS if connections else None)
-            finished = [(w, w.receive()) for each, w in connections.items() if each in ready]
+            connections = {worker.connection: worker for worker in self._workers}
+            ready = wait([self._alarm, *connections], _POLL_SECONDS if self._running else None)
+            news = [(w, *w.receive()) for each, w in connections.items() if each in ready]
             with self._lock:
                 while self._alarm.poll():
                     self._alarm.recv_bytes()
                 self._is_awake = False
-                for worker, outcome in finished:
-                    self._finish(worker, outcome)
-                self._stop_unwanted()
-                starting = self._assign()
+                for worker, outcome, size in news:
+                    self._finish(worker, outcome, size)
+                starting, unserved = self._assign()
+                self._make_room(unserved)
                 updates = self._updates()
-            for worker, task in starting:
-                worker.start(*task)
+            for worker, (function, item, _) in starting:
+                worker.start(function, item)
             for update in updates:
                 self._tell(update)
-            if len(self._workers) < self._wanted_workers:
-                self._workers.append(Worker())
-                self._workers[-1].launch()
+            self._hire(len(unserved))
         for worker in self._workers:
-            worker.kill()
+            worker.close()
 
-    def _finish(self, worker: Worker, outcome: Any) -> None:
-        function, item = task = self._running.pop(worker)
+    def _finish(self, worker: Worker, outcome: Any, size: int) -> None:
+        if worker.has_ended:
+            self._workers.remove(worker)
+            worker.close()
+        if (task := self._running.pop(worker, None)) is None:
+            return
         for job in self._jobs_wanting(task):
             if outcome is Worker.STOPPED:
-                job.waiting.appendleft(item)
-            elif job.is_cached or item not in job.waiting:
-                job.unfinished.remove(item)
-                job.fresh[item] = outcome
-                if job.is_cached and not isinstance(outcome, Failure):
-                    self._cache[function, item] = outcome
-        while len(self._cache) > _CACHED_RESULTS:
-            self._cache.popitem(last=False)
+                job.waiting.appendleft(task[1])
+            else:
+                job.take(task[1], outcome)
+        if task[2] is None and outcome is not Worker.STOPPED and not isinstance(outcome, Failure):
+            self._cache[task] = outcome, size
+            self._cached_bytes += size
+            while self._cached_bytes > _CACHED_BYTES:
+                self._cached_bytes -= self._cache.popitem(last=False)[1][1]
 
     def _jobs_wanting(self, task: Task) -> list[Job]:
-        function, item = task
-        return [j for j in self._jobs.values() if j.function is function and item in j.unfinished]
+        return [job for job in self._jobs.values() if job.wants(task)]
 
-    def _stop_unwanted(self) -> None:
-        for worker, task in self._running.items():
-            if not self._jobs_wanting(task):
-                worker.stop()
-
-    def _assign(self) -> list[tuple[Worker, Task]]:
-        starting = []
+    def _assign(self) -> tuple[list[tuple[Worker, Task]], list[int]]:
+        """The tasks to start, and the priorities of the first that must wait, highest first."""
+        idle = [each for each in self._workers if each.is_ready and each not in self._running]
+        starting: list[tuple[Worker, Task]] = []
+        unserved: list[int] = []
         for job in sorted(self._jobs.values(), key=lambda job: -job.priority):
             while job.waiting:
-                item = job.waiting[0]
-                task = (job.function, item)
-                is_running = job.is_cached and task in self._running.values()
-                if item in job.unfinished and job.is_cached and task in self._cache:
+                task = job.task(item := job.waiting[0])
+                if item in job.unfinished and task in self._cache:
                     self._cache.move_to_end(task)
-                    job.unfinished.remove(item)
-                    job.fresh[item] = self._cache[task]
-                elif item in job.unfinished and not is_running:
-                    if (worker := self._free_worker(job.priority)) is None:
+                    job.take(item, self._cache[task][0])
+                elif item in job.unfinished and task not in self._running.values():
+                    if not idle:
+                        unserved += [job.priority] * min(len(job.waiting), self._most_workers)
                         break
-                    self._running[worker] = task
-                    starting.append((worker, task))
+                    self._running[idle[0]] = task
+                    starting.append((idle.pop(0), task))
                 job.waiting.popleft()
-        return starting
+        return starting, unserved
 
-    def _free_worker(self, priority: int) -> Worker | None:
-        """An idle worker if there is one; else ask one with less urgent work to stop."""
-        if idle := [worker for worker in self._workers if worker not in self._running]:
-            return idle[0]
-        if len(self._workers) < self._most_workers:
-            self._workers.append(Worker())
-            return self._workers[-1]
-        for worker, task in self._running.items():
-            if all(job.priority < priority for job in self._jobs_wanting(task)):
+    def _make_room(self, unserved: list[int]) -> None:
+        """Stop the tasks that nobody wants, and those that hold up more urgent ones."""
+        urgency = {
+            worker: max((job.priority for job in self._jobs_wanting(task)), default=-math.inf)
+            for worker, task in self._running.items()
+        }
+        priorities = iter(unserved)
+        for worker in sorted(urgency, key=urgency.__getitem__):
+            if urgency[worker] < next(priorities, -math.inf) or urgency[worker] == -math.inf:
                 worker.stop()
-                break
-        return None
+
+    def _hire(self, unserved: int) -> None:
+        """A new worker takes a second or two to load, so no task is bound to it until it has."""
+        loading = sum(not worker.is_ready for worker in self._workers)
+        wanted = max(unserved - loading, self._wants_warm_worker and not self._workers)
+        self._wants_warm_worker &= not (self._workers or wanted)
+        for _ in range(min(wanted, self._most_workers - len(self._workers))):
+            self._workers.append(Worker())
 
     def _updates(self) -> list[Update]:
         updates = []
-        for job in list(self._jobs.values()):
-            busy = [w for w, task in self._running.items() if job in self._jobs_wanting(task)]
+        for job in self._jobs.values():
+            busy = [worker for worker, task in self._running.items() if job.wants(task)]
             if job.fresh or busy or not (job.unfinished or job.is_over):
                 job.is_over = not job.unfinished
                 done = job.size - len(job.unfinished) + sum(worker.fraction for worker in busy)

@@ -4,13 +4,13 @@ import contextlib
 import importlib
 import multiprocessing
 import os
+import pickle
 import signal
 import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from multiprocessing.process import BaseProcess
 from typing import Any
 
 from tourcast.errors import Cancelled, TourcastError
@@ -19,7 +19,7 @@ from tourcast.progress import watched_by
 _SPAWN = multiprocessing.get_context("spawn")
 _STOP, _FRACTION = 0, 1
 _PATIENCE_SECONDS = 3.0
-_PRELOADED = ("scipy.signal", "statsmodels.tsa.statespace.sarimax", "tourcast.backtest")
+_PRELOADED = ("scipy.signal", "tourcast.backtest")
 
 
 @dataclass(frozen=True)
@@ -31,48 +31,49 @@ class Failure:
     error: TourcastError | None = None  # the refusal itself, which may carry more than its text
 
 
+_KILLED = Failure("The calculation was stopped by the system, perhaps for lack of memory.")
+
+
 class _Signal(Enum):
+    READY = "ready"
     STOPPED = "stopped"
 
 
 class Worker:
-    """For the engine's thread alone."""
+    """For the engine's thread alone. Give it no task until it `is_ready`."""
 
     STOPPED = _Signal.STOPPED
 
     def __init__(self) -> None:
+        self.is_ready = self.has_ended = False
         self._shared = _SPAWN.RawArray("d", 2)
-        self._process: BaseProcess | None = None
         self._stopping_since: float | None = None
-        self.connection: Any = None
+        self.connection, far_end = _SPAWN.Pipe()
+        self._process = _SPAWN.Process(target=_serve, args=(far_end, self._shared), daemon=True)
+        self._process.start()
+        far_end.close()
 
     @property
     def fraction(self) -> float:
         return float(self._shared[_FRACTION])
 
-    def launch(self) -> None:
-        if self._process is None or not self._process.is_alive():
-            self.connection, far_end = _SPAWN.Pipe()
-            self._process = _SPAWN.Process(target=_serve, args=(far_end, self._shared), daemon=True)
-            self._process.start()
-            far_end.close()
-
     def start(self, function: Callable[[Any], Any], item: Any) -> None:
-        self.launch()
         self._shared[_STOP] = self._shared[_FRACTION] = 0
         self._stopping_since = None
         # A worker that has just died is noticed by `receive`.
         with contextlib.suppress(OSError):
-            self.connection.send((function, item))
+            self.connection.send_bytes(_packed((function, item)))
 
-    def receive(self) -> Any:
+    def receive(self) -> tuple[Any, int]:
+        """An outcome and its size in bytes. Call it when `connection` has something to read."""
+        # One that dies while loading still takes a task and fails it: else no job would ever end.
+        was_ready, self.is_ready = self.is_ready, True
         try:
-            return self.connection.recv()
+            message = self.connection.recv_bytes()
         except (EOFError, OSError):
-            self.kill()
-            if self._stopping_since is not None:
-                return self.STOPPED
-            return Failure("The calculation was stopped by the system, perhaps for lack of memory.")
+            self.has_ended = was_ready
+            return _KILLED if self._stopping_since is None else self.STOPPED, 0
+        return attempt(pickle.loads, message), len(message)
 
     def stop(self) -> None:
         """Ask the task to stop. Asked again much later, end a process that has not listened."""
@@ -80,12 +81,12 @@ class Worker:
         if self._stopping_since is None:
             self._stopping_since = time.monotonic()
         elif time.monotonic() - self._stopping_since > _PATIENCE_SECONDS:
-            self.kill()
-
-    def kill(self) -> None:
-        if self._process is not None:
             self._process.kill()
-            self._process.join()
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
 
 
 def attempt(function: Callable[[Any], Any], item: Any) -> Any:
@@ -96,6 +97,17 @@ def attempt(function: Callable[[Any], Any], item: Any) -> Any:
         return Failure(str(error), error=error)
     except Exception:
         return Failure("Tourcast met an unexpected problem here.", traceback.format_exc())
+
+
+def _packed(value: Any) -> bytes:
+    """What cannot be pickled travels as a `Failure`."""
+    packed = attempt(pickle.dumps, value)
+    return pickle.dumps(packed) if isinstance(packed, Failure) else packed
+
+
+def _perform(message: bytes) -> Any:
+    task = pickle.loads(message)
+    return task if isinstance(task, Failure) else task[0](task[1])
 
 
 def _serve(connection: Any, shared: Any) -> None:
@@ -111,15 +123,14 @@ def _serve(connection: Any, shared: Any) -> None:
     if hasattr(os, "nice"):
         os.nice(5)  # the window comes first
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    for module in _PRELOADED:
+        importlib.import_module(module)
     threadpool_limits(1)
     with contextlib.suppress(EOFError, OSError), watched_by(watch):
-        for module in _PRELOADED:
-            if not connection.poll():
-                importlib.import_module(module)
+        outcome: Any = _Signal.READY
         while True:
-            function, item = connection.recv()
+            connection.send_bytes(_packed(outcome))
             try:
-                outcome = attempt(function, item)
+                outcome = attempt(_perform, connection.recv_bytes())
             except Cancelled:
                 outcome = Worker.STOPPED
-            connection.send(outcome)

@@ -1,47 +1,182 @@
-"""Keeps the forecasts in step with the project."""
+"""Keeps the forecasts, and after them the backtests, in step with the project."""
 
-from PySide6.QtCore import QObject, Signal
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from tourcast.adjusting.results import Results
-from tourcast.backtest import Backtest
+from tourcast.backtest import Backtest, run_backtest
 from tourcast.baseline import Baseline
 from tourcast.engine import Update
 from tourcast.pipeline import compute_baseline
 from tourcast.plan import Request
 from tourcast.project.model import BASE, Project
-from tourcast.worker import Failure
+from tourcast.worker import Failure, attempt
 from tourcast_gui.jobs import Jobs
+
+FORECASTING, TESTING = "Forecasting", "Testing accuracy"
+_BATCH = 64  # making thousands of requests at once would stall the window
+_GATHER_MILLISECONDS = 400
+
+
+class _Queue:
+    """Series that wait for one function, fed to the engine a batch at a time."""
+
+    def __init__(self, channel: str, function: Callable[[Request], Any], priority: int) -> None:
+        self.channel, self.function, self.priority = channel, function, priority
+        self.waiting: dict[str, None] = {}
+        self.batch: set[str] = set()
+        self.done: dict[str, Any] = {}
+        self.failures: dict[str, Failure] = {}
+
+    def forget(self, names: set[str], project: Project) -> None:
+        for held in (self.done, self.failures):
+            for name in names & held.keys():
+                del held[name]
+        wanted = names | self.waiting.keys()
+        self.waiting = {name: None for name in project.by_name if name in wanted}
+
+    def record(self, name: str, outcome: Any) -> None:
+        self.waiting.pop(name, None)
+        self.batch.discard(name)
+        (self.failures if isinstance(outcome, Failure) else self.done)[name] = outcome
 
 
 class Forecasts(QObject):
-    changed = Signal()
+    """Its mappings are by series name, and hold only what is true of the current settings."""
+
+    changed = Signal()  # anything that bears on the selected series, or the last forecast is in
+    arrived = Signal()  # news of any series, a few times a second at most
 
     def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._jobs = jobs
         self._project, self._scenario = Project(), BASE
-        self._requests: dict[str, Request] = {}
-        self._outcomes: dict[Request, Baseline | Failure] = {}
+        self._selected: str | None = None
+        self._fits = _Queue(FORECASTING, compute_baseline, 0)
+        self._tests = _Queue(TESTING, run_backtest, -10)
+        self.baselines: dict[str, Baseline] = self._fits.done
+        self.failures = self._fits.failures
+        self.backtests: dict[str, Backtest] = self._tests.done
+        self.backtest_failures = self._tests.failures
         self.results = Results(self._project, {})
-        self.backtests: dict[str, Backtest] = {}  # by name, those finished for these settings
+        self.is_paused = False
+        self._has_news = False
+        self._gathering = QTimer(self, singleShot=True, interval=_GATHER_MILLISECONDS)
+        self._gathering.timeout.connect(self._tell_gathered)
+        jobs.cancelled.connect(self._pause)
+
+    @property
+    def waiting(self) -> int:
+        """How many series have neither a forecast nor a failure yet."""
+        return len(self._fits.waiting)
 
     def follow(self, project: Project, selected: str | None, scenario: str) -> None:
-        self._project, self._scenario = project, scenario
-        self._requests = {name: project.request(name, scenario) for name in project.by_name}
-        wanted = set(self._requests.values())
-        self._outcomes = {key: value for key, value in self._outcomes.items() if key in wanted}
-        missing = [key for key in self._requests.values() if key not in self._outcomes]
-        missing.sort(key=lambda request: request.series.name != selected)
-        self._jobs.submit("Forecasting", compute_baseline, missing, self._receive)
+        outdated = self._outdated(project, scenario)
+        is_newly_selected = selected != self._selected
+        self._project, self._selected, self._scenario = project, selected, scenario
+        if outdated:
+            self.is_paused = False
+            for queue in (self._fits, self._tests):
+                queue.forget(outdated, project)
+        if outdated or (is_newly_selected and selected in self._tests.waiting):
+            self._feed_both()
         self._publish()
 
-    def _receive(self, update: Update) -> None:
-        if update.outcomes:
-            self._outcomes |= update.outcomes
+    def resume(self) -> None:
+        self.is_paused = False
+        self._feed_both()
+        self.changed.emit()
+
+    def _pause(self) -> None:
+        self.is_paused = bool(self._fits.waiting or self._tests.waiting)
+        self._publish()
+
+    def _outdated(self, project: Project, scenario: str) -> set[str]:
+        """The series that are new, gone, or need another fit. Adjustments are no cause for one."""
+        before, old = self._project, self._project.by_name
+        if project is before and scenario == self._scenario:
+            return set()
+        has_new_method = project.method != before.method
+        stretched = {key for key, _ in project.horizons.items() ^ before.horizons.items()}
+        outdated = old.keys() - project.by_name.keys()
+        for name, entry in project.by_name.items():
+            was, plan = old.get(name), entry.plan
+            if (
+                was is None
+                or was.series is not entry.series
+                or (has_new_method and plan.method is None)
+                or (stretched and entry.series.calendar.frequency in stretched)
+                or (
+                    (was is not entry or plan.drivers or plan.partners)
+                    and _request(before, name, self._scenario) != _request(project, name, scenario)
+                )
+            ):
+                outdated.add(name)
+        return outdated
+
+    def _feed_both(self) -> None:
+        if not self.is_paused:
+            self._feed(self._fits)
+            self._feed(self._tests)
+
+    def _feed(self, queue: _Queue) -> None:
+        """Supersede the queue's job. The engine lets the tasks that are still wanted run on."""
+        first = [self._selected] if self._selected in queue.waiting else []
+        names = dict.fromkeys([*filter(None, first), *islice(queue.waiting, _BATCH)])
+        requests = {name: _request(self._project, name, self._scenario) for name in names}
+        queue.batch = set(names)
+        for name, request in requests.items():
+            if isinstance(request, Failure):
+                queue.record(name, request)
+        if not queue.waiting:
+            self._jobs.drop(queue.channel)
+            return
+        size = len(self._project.entries)
+        finished = size - len(queue.waiting)
+        self._jobs.submit(
+            queue.channel,
+            queue.function,
+            [requests[name] for name in names if name in queue.batch],
+            lambda update: self._receive(queue, update),
+            priority=queue.priority,
+            part=(finished / size, (finished + len(queue.batch)) / size),
+        )
+
+    def _receive(self, queue: _Queue, update: Update) -> None:
+        names = {request.series.name: outcome for request, outcome in update.outcomes.items()}
+        for name, outcome in names.items():
+            if isinstance(outcome, Backtest) and name in self.baselines:
+                outcome = replace(outcome, baseline=self.baselines[name])  # one copy of the paths
+            queue.record(name, outcome)
+        if len(queue.batch) < min(len(queue.waiting), _BATCH // 4):
+            self._feed(queue)
+        if not names:
+            return
+        self._has_news |= queue is self._fits
+        if self._selected in names or not queue.waiting:
             self._publish()
+        elif not self._gathering.isActive():
+            self._gathering.start()
+
+    def _tell_gathered(self) -> None:
+        if self._has_news:
+            self._gather()
+        self.arrived.emit()
+
+    def _gather(self) -> None:
+        self._has_news = False
+        self.results = Results(self._project, dict(self.baselines), self._scenario)
 
     def _publish(self) -> None:
-        outcomes = {name: self._outcomes.get(key) for name, key in self._requests.items()}
-        ready = {name: each for name, each in outcomes.items() if isinstance(each, Baseline)}
-        self.results = Results(self._project, ready, self._scenario)
+        self._gathering.stop()
+        self._gather()
         self.changed.emit()
+        self.arrived.emit()
+
+
+def _request(project: Project, name: str, scenario: str) -> Request | Failure:
+    return attempt(lambda name: project.request(name, scenario), name)

@@ -1,11 +1,15 @@
 """The engine's updates, delivered on the window's thread."""
 
+import logging
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from tourcast.engine import Engine, Update
+from tourcast.worker import Failure
+
+_log = logging.getLogger(__name__)
 
 Listener = Callable[[Update], None]
 
@@ -20,7 +24,7 @@ class Jobs(QObject):
     def __init__(self, engine: Engine, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._engine = engine
-        self._listeners: dict[str, Listener] = {}
+        self._listeners: dict[str, tuple[Listener, tuple[float, float]]] = {}
         self.progress: dict[str, float] = {}  # by channel, for the jobs under way
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -33,10 +37,14 @@ class Jobs(QObject):
         *,
         priority: int = 0,
         cached: bool = True,
+        part: tuple[float, float] = (0, 1),
     ) -> None:
-        """As `Engine.submit`. The channel is shown beside the progress bar: "Reading"."""
-        self._listeners[channel] = listener
-        self.progress[channel] = 0
+        """As `Engine.submit`. The channel is shown beside the progress bar: "Reading".
+
+        `part` is the stretch of the bar that this job covers, where it is one batch of several.
+        """
+        self._listeners[channel] = listener, part
+        self.progress[channel] = part[0]
         self._engine.submit(
             channel, function, inputs, self._arrived.emit, priority=priority, cached=cached
         )
@@ -57,9 +65,13 @@ class Jobs(QObject):
         if update.job.is_dropped:
             return
         channel = update.job.channel
+        listener, (start, end) = self._listeners[channel]
         if update.is_last:
             del self.progress[channel]
         else:
-            self.progress[channel] = update.fraction
-        self._listeners[channel](update)
+            self.progress[channel] = start + (end - start) * update.fraction
+        for outcome in update.outcomes.values():
+            if isinstance(outcome, Failure) and outcome.details:
+                _log.error("%s failed:\n%s", channel, outcome.details)
+        listener(update)
         self.progress_changed.emit()
