@@ -1,5 +1,6 @@
 """A panel's data: named columns, with one row per region and year."""
 
+import re
 from functools import cached_property
 from typing import Self
 
@@ -7,6 +8,8 @@ from pydantic import Field, model_validator
 
 from tourcast.errors import TourcastError
 from tourcast.frozen import Frozen
+
+_NUMBER = re.compile(r"[-+−]?[\d\s.,']*\d")
 
 
 class NumberColumn(Frozen):
@@ -23,7 +26,6 @@ class Panel(Frozen):
     name: str
     numbers: tuple[NumberColumn, ...] = Field(min_length=1)
     texts: tuple[TextColumn, ...] = ()
-    notes: tuple[str, ...] = ()  # what reading it had to say
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -45,3 +47,14 @@ class Panel(Frozen):
         """A column as text, so that codes such as 276 can name regions too."""
         cells = self.columns[name].cells
         return [c if isinstance(c, str) else "" if c is None else f"{c:.15g}" for c in cells]
+
+    def stray_text(self, name: str) -> str:
+        """Why a column that holds mostly numbers was read as text, or "" if it is no such column."""
+        if not isinstance(column := self.columns.get(name), TextColumn):
+            return ""
+        cells = set(column.cells) - {""}
+        words = {cell for cell in cells if not _NUMBER.fullmatch(cell)}
+        if not 0 < len(words) < len(cells) / 2:
+            return ""
+        row, cell = next((row, cell) for row, cell in enumerate(column.cells, 1) if cell in words)
+        return f'"{name}" cannot be used as numbers, as data row {row} holds "{cell}".'

@@ -1,15 +1,18 @@
 """A panel and every setting of the regression on it. Light to import: the project holds one."""
 
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 from pydantic import Field, model_validator
 
+from tourcast.adjusting.override import Override
 from tourcast.errors import TourcastError
 from tourcast.frozen import Frozen
 from tourcast.regression.panel import Panel
 
 MAX_YEARS_AHEAD = 30
+MAX_DERIVED = 200
 
 
 class Operation(StrEnum):
@@ -31,6 +34,14 @@ class Derived(Frozen):
     threshold: float = 0  # what ABOVE must exceed
     members: tuple[str, ...] = ()  # the values for which GROUP is 1
 
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if (self.operation is Operation.RATIO) != (self.by is not None):
+            raise TourcastError("A ratio, and only a ratio, needs something to divide by.")
+        if self.operation is Operation.GROUP and not self.members:
+            raise TourcastError("A group needs at least one member.")
+        return self
+
     @property
     def inputs(self) -> tuple[str, ...]:
         return (self.of,) if self.by is None else (self.of, self.by)
@@ -41,6 +52,10 @@ class Form(StrEnum):
     PER_HEAD = "per-inhabitant"
     EXPONENTIAL = "exponential"
     SATURATING = "saturating"
+
+    @property
+    def is_generalised(self) -> bool:
+        return self in (Form.EXPONENTIAL, Form.SATURATING)
 
 
 class Candidate(Frozen):
@@ -57,25 +72,45 @@ class FutureValue(Frozen):
     value: float
 
 
+class RegionOverride(Override):
+    region: str
+
+
 class Study(Frozen):
     panel: Panel
     region: str | None  # None: the panel is about one place
     year: str
     response: str
     population: str | None = None
-    derived: tuple[Derived, ...] = ()
+    derived: tuple[Derived, ...] = Field((), title="Derived factors", max_length=MAX_DERIVED)
     candidates: tuple[Candidate, ...] = ()
-    first_year: int | None = None
-    last_year: int | None = None  # held-out years included
+    first_year: int | None = Field(None, title="First year", ge=1, le=9999)
+    last_year: int | None = Field(None, title="Last year", ge=1, le=9999)  # held-out ones included
+    left_out_years: tuple[int, ...] = ()  # such as those of a pandemic
     holdout: int = Field(1, title="Held-out years", ge=0)
     clustered: bool = True
     chosen: str | None = None  # the candidate that forecasts. None: the first in rank
     horizon: int = Field(5, title="Years ahead", ge=1, le=MAX_YEARS_AHEAD)
     anchored: bool = True  # start each region's forecast from its last actual figure
     future: tuple[FutureValue, ...] = ()
+    overrides: tuple[RegionOverride, ...] = ()
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
-        if len({each.name for each in self.candidates}) < len(self.candidates):
+    def _names_agree(self) -> Self:
+        models = {each.name for each in self.candidates}
+        if len(models) < len(self.candidates):
             raise TourcastError("Two models have the same name.")
+        if self.chosen is not None and self.chosen not in models:
+            raise TourcastError(f'There is no model called "{self.chosen}".')
+        known = set(self.panel.columns)
+        for factor in self.derived:
+            if factor.name in known:
+                raise TourcastError(f'There is already a factor called "{factor.name}".')
+            if unknown := set(factor.inputs) - known:
+                raise TourcastError(f'There is no column or factor called "{min(unknown)}".')
+            known.add(factor.name)
         return self
+
+    @cached_property
+    def derived_by_name(self) -> dict[str, Derived]:
+        return {each.name: each for each in self.derived}

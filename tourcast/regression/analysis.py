@@ -1,0 +1,73 @@
+"""From a study to its fits, their ranking and a forecast. This is the engine's task."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tourcast.errors import TourcastError
+from tourcast.frozen import Array
+from tourcast.progress import checkpoint
+from tourcast.regression.ranking import rank
+from tourcast.regression.results import Analysis, Fit, Standing
+from tourcast.regression.rows import rows_of, spans, split
+from tourcast.regression.study import Study
+
+_NO_FORECAST = {"chosen": None, "horizon": 1, "anchored": True, "future": (), "overrides": ()}
+
+
+def analyse(study: Study) -> Analysis:
+    """A candidate that cannot be fitted is named in `failures`, and does not stop the others."""
+    from tourcast.regression.forecasting import forecast
+
+    rows = rows_of(study)
+    training, later = split(study, rows)
+    fits, failures = {}, {}
+    for done, candidate in enumerate(study.candidates):
+        checkpoint(done / (len(study.candidates) + 1))
+        try:
+            fits[candidate.name] = _fit(study.replace(candidates=(candidate,), **_NO_FORECAST))
+        except TourcastError as error:
+            failures[candidate.name] = str(error)
+
+    observed = rows.numbers[study.response]
+    span = f"Fitted on {spans(rows.years[training].tolist())}."
+    if later.any():
+        span += (
+            f" {spans(rows.years[later].tolist())} is held out and helps to rank the models, "
+            "so it is validation, not a test."
+        )
+    notes = [span, *filter(None, (study.panel.stray_text(c.name) for c in study.panel.texts))]
+    if study.left_out_years:
+        notes.append(f"Left out as unusual: {spans(study.left_out_years)}.")
+    if len({(fit.fitted | fit.held_out).tobytes() for fit in fits.values()}) > 1:
+        notes.append("The models drop different rows, so their sums compare the rows they share.")
+    standings = _standings(fits, observed)
+    ahead = None
+    if standings and study.chosen not in failures:
+        try:
+            ahead = forecast(study, fits[study.chosen or standings[0].name].candidate, rows)
+        except TourcastError as error:
+            notes.append(f"There is no forecast. {error}")
+    regions = tuple(rows.names[each] for each in rows.regions.tolist())
+    return Analysis(regions, rows.years, observed, fits, failures, standings, ahead, tuple(notes))
+
+
+@lru_cache(maxsize=16)
+def _fit(study: Study) -> Fit:
+    """Cached, so that editing one model or a future value does not refit the rest."""
+    from tourcast.regression.fitting import fit_model
+
+    rows = rows_of(study)
+    return fit_model(study, study.candidates[0], rows, *split(study, rows)).fit
+
+
+def _standings(fits: dict[str, Fit], observed: Array) -> tuple[Standing, ...]:
+    from tourcast.regression.fitting import sum_of_squares
+
+    shared = np.all([(fit.fitted, fit.held_out) for fit in fits.values()], axis=0)
+    return rank(
+        {
+            name: (fit.r2, fit.f, *(sum_of_squares(observed - fit.predicted, m) for m in shared))
+            for name, fit in fits.items()
+        }
+    )
