@@ -40,6 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _discard_output()
         tell(f"tourcast: {error.filename or 'The output'} could not be used: {error.strerror}.")
         return _REFUSED
+    except Exception as error:
+        tell(f"tourcast: Tourcast met an unexpected problem ({type(error).__name__}: {error}).")
+        return _REFUSED
     return int(status or 0)
 
 

@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from collections.abc import Mapping, Sequence
 
 _CLEAR_LINE = "\r\x1b[K"
 _LOGGED_SECONDS = 5
@@ -29,3 +30,14 @@ class Progress:
         elif is_last or time.monotonic() - self._told_at >= _LOGGED_SECONDS:
             self._told_at = time.monotonic()
             tell(line)
+
+
+def tell_by_series(sentences: Mapping[str, Sequence[str]]) -> None:
+    """A sentence that many series share is told once."""
+    names: dict[str, list[str]] = {}
+    for name, each in sentences.items():
+        for sentence in each:
+            names.setdefault(sentence, []).append(name)
+    for sentence, who in names.items():
+        others = f" and {len(who) - 3:,} more" if who[3:] else ""
+        tell(f"{', '.join(who[:3])}{others}: {sentence}")

@@ -8,9 +8,9 @@ PANEL = "#F1F5F9"
 INPUT = "#FFF9E8"
 
 ACTUAL = "#3E4C59"
-FORECAST = "#0072B2"
-BASELINE = "#D98200"
+BASELINE = "#0072B2"
+ADJUSTED = "#D55E00"
 BAND_80 = "#B7D6EA"
 BAND_95 = "#E0EDF6"
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-SCENARIOS = (FORECAST, "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+SCENARIOS = (BASELINE, ADJUSTED, "#009E73", "#CC79A7", "#E69F00", "#56B4E9")

@@ -6,23 +6,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import xlsxwriter
-from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
+from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_rowcol_to_cell
 
 from tourcast.atomic import replacing
 from tourcast.errors import TourcastError
 from tourcast.exporting import palette
-from tourcast.exporting.table import GENERAL, Cell, Column, Table, is_blank, plain
+from tourcast.exporting.table import GENERAL, Cell, Column, Table, is_blank, is_wordy
 from tourcast.progress import checkpoint
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
-ROW_PIXELS = 24
-_ROW_POINTS, _LINE_POINTS = 18, 14
+_ROW_PIXELS, _ROW_POINTS, _LINE_POINTS = 24, 18, 14
 _NARROWEST, _WIDEST, _PARAGRAPH_WIDTH = 12, 60, 110
 _SAMPLED_ROWS = 200
+_OWN_ROW = re.compile(r"\[(.+?)\]")
 
 
 @contextmanager
@@ -92,7 +93,9 @@ class Sheet:
         self.native = book.native.add_worksheet(name)
         self.row = 0  # the next free one
         self._widths: dict[int, float] = {}
+        self._letters: dict[str, str] = {}  # by title, the columns of the table being written
         self._lines: dict[int, int] = {}  # by row, where text wraps
+        self._charts: list[tuple[int, Any, int | None, int, str]] = []
         self._paragraphs: list[tuple[int, str, Any]] = []
         self.native.set_default_row(_ROW_POINTS)
         self.native.hide_gridlines(2)
@@ -125,6 +128,7 @@ class Sheet:
                 "which is more than Excel holds: export fewer series, or a CSV file."
             )
         placed = Placed(self.name, self.row + 1, rows)
+        self._letters = {each.title: xl_col_to_name(place) for place, each in enumerate(table)}
         for place, column in enumerate(table):
             checkpoint()
             self._column(place, column, has_filter=is_main)
@@ -137,10 +141,36 @@ class Sheet:
         self.row += rows + 2
         return placed
 
-    def chart(self, chart: Any, width: int, rows: int, description: str = "") -> None:
-        """Insert one of XlsxWriter's charts, `width` pixels wide."""
-        chart.set_size({"width": width, "height": rows * ROW_PIXELS})
-        self.native.insert_chart(self.row, 0, chart, {"description": description})
+    def section(self, heading: str, table: Table, explanation: str = "") -> None:
+        """A table under its heading. Nothing if it is empty."""
+        if table and len(table[0].values):
+            self.heading(heading)
+            if explanation:
+                self.paragraph(explanation, palette.MUTED)
+            self.table(table)
+
+    def tiles(self, tiles: Sequence[tuple[str, Cell]]) -> None:
+        """A row of large figures with captions, two columns each."""
+        look = {"bg_color": palette.PANEL, "align": "center", "left": 5, "right": 5}
+        look |= {"left_color": "#FFFFFF", "right_color": "#FFFFFF"}
+        self.native.set_row(self.row, 22)
+        self.native.set_row(self.row + 1, 36)
+        for number, (caption, cell) in enumerate(tiles):
+            left = 2 * number
+            small = self.book.format(**look, font_color=palette.MUTED, valign="bottom")
+            large = look | {"bold": True, "font_size": 20, "font_color": palette.DEEP}
+            self.native.merge_range(self.row, left, self.row, left + 1, "", small)
+            self._text(self.row, left, caption, small)
+            below = self.row + 1
+            self.native.merge_range(below, left, below, left + 1, "", self.book.format(**large))
+            self._values(left, [cell], GENERAL, large)
+            for place in (left, left + 1):
+                self._widths.setdefault(place, _NARROWEST)
+        self.row += 3
+
+    def chart(self, chart: Any, width: int | None, rows: int, description: str = "") -> None:
+        """Insert one of XlsxWriter's charts, `width` pixels wide or else as wide as the sheet."""
+        self._charts.append((self.row, chart, width, rows, description))
         self.row += rows + 1
 
     def finish(self) -> None:
@@ -154,6 +184,10 @@ class Sheet:
             self.native.merge_range(row, 0, row, last, "", style)
             self._text(row, 0, text, style)
             self._fit_row(row, text, width)
+        across = round(sum(7 * characters + 5 for characters in self._widths.values()))
+        for row, chart, pixels, rows, description in self._charts:
+            chart.set_size({"width": pixels or across, "height": rows * _ROW_PIXELS})
+            self.native.insert_chart(row, 0, chart, {"description": description})
         for row, lines in self._lines.items():
             self.native.set_row(row, _ROW_POINTS + (lines - 1) * _LINE_POINTS)
 
@@ -164,8 +198,7 @@ class Sheet:
 
     def _column(self, place: int, column: Column, has_filter: bool) -> None:
         cells = column.cells()
-        sample = [plain(cell) for cell in cells[:: len(cells) // _SAMPLED_ROWS + 1]]
-        is_left = any(isinstance(value, str | date) for value in sample)
+        is_left = is_wordy(column)
         look = {"align": "left" if is_left else "right", "indent": 1}
         header = {"bold": True, "font_color": "#FFFFFF", "bg_color": palette.DEEP}
         # A filter's button covers the right end of its cell.
@@ -176,7 +209,8 @@ class Sheet:
         if column.is_input:
             look["bg_color"] = palette.INPUT
         self._values(place, cells, column.number_format, look)
-        longest = max((_width(value, column.number_format) for value in sample), default=0)
+        sample = cells[:: len(cells) // _SAMPLED_ROWS + 1]
+        longest = max((_width(cell, column.number_format) for cell in sample), default=0)
         needed = max(longest + 3, min(len(column.title), len(column.title) // 2 + 4) + 4)
         self._widths[place] = max(self._widths.get(place, _NARROWEST), min(needed, _WIDEST))
 
@@ -187,13 +221,14 @@ class Sheet:
         usual = self.book.format(**look, num_format=number_format)
         # The prefix keeps text as text even after its cell is edited.
         words = self.book.format(**look, quote_prefix=True, text_wrap=True)
+        styled = cache(lambda own: self.book.format(**look, num_format=own))
         for row, value in enumerate(cells, self.row + 1):
             style, formula = usual, ""
             if type(value) is Cell:
-                if value.number_format:
-                    style = self.book.format(**look, num_format=value.number_format)
+                style = styled(value.number_format or number_format)
                 value, formula = value.value, value.formula
             if formula:
+                formula = self._addressed(formula, row)
                 native.write_formula(row, place, formula, style, "" if is_blank(value) else value)
             elif is_blank(value):
                 native.write_blank(row, place, None, style)
@@ -204,6 +239,9 @@ class Sheet:
                 native.write_datetime(row, place, value, style)
             else:
                 native.write_number(row, place, value, style)
+
+    def _addressed(self, formula: str, row: int) -> str:
+        return _OWN_ROW.sub(lambda title: f"{self._letters[title[1]]}{row + 1}", formula)
 
     def _text(self, row: int, place: int, text: str, style: Any) -> None:
         if text.startswith("<r>"):  # XlsxWriter would take it for its own markup
@@ -218,6 +256,8 @@ class Sheet:
 
 
 def _width(value: Any, number_format: str) -> int:
+    if isinstance(value, Cell):
+        return _width(value.value, value.number_format or number_format)
     if isinstance(value, str):
         return len(value) + sum(character > "\u2e7f" for character in value)  # wide scripts
     if isinstance(value, date):

@@ -1,7 +1,9 @@
 """A table as a list of columns, ready to be written in any format."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -21,7 +23,10 @@ DATE = "d mmm yyyy"
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """A value with a format or a formula of its own. `value` is the formula's cached result."""
+    """A value with a format or a formula of its own. `value` is the formula's cached result.
+
+    In a formula, [Title] stands for the cell in the same row under that title.
+    """
 
     value: Any
     number_format: str = ""
@@ -50,7 +55,15 @@ def plain(cell: Any) -> Any:
 
 
 def is_blank(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and not -np.inf < value < np.inf)
+    if isinstance(value, float | np.floating):
+        return not math.isfinite(value)
+    return value is None or value == ""
+
+
+def is_wordy(column: Column) -> bool:
+    """Whether it holds text or dates, which are set to the left."""
+    values = (value for value in map(plain, column.values) if not is_blank(value))
+    return isinstance(next(values, 0), str | date)
 
 
 def from_rows(
@@ -60,6 +73,13 @@ def from_rows(
         Column(title, [row[place] for row in rows], formats[place] if formats else GENERAL)
         for place, title in enumerate(titles)
     ]
+
+
+def from_records(records: Sequence[Mapping[str, Any]], key: str = "") -> list[Column]:
+    """A column for each title that some record has a value for."""
+    titles = dict.fromkeys(title for record in records for title in record)
+    columns = (Column(t, [each.get(t) for each in records], is_key=t == key) for t in titles)
+    return [each for each in columns if not all(is_blank(plain(cell)) for cell in each.values)]
 
 
 def format_for(values: Array) -> str:

@@ -1,0 +1,84 @@
+"""`tourcast forecast`: series,period,baseline,adjusted,lo80,hi80,lo95,hi95."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from tourcast.adjusting.event import DEFAULT_RULE
+from tourcast.backtest import Backtest, run_backtest
+from tourcast.cli.console import tell, tell_by_series
+from tourcast.cli.modelling import add_model_arguments, run_all, select, tell_failures
+from tourcast.cli.outputs import add_output_arguments, check_output, put_table
+from tourcast.cli.settings import adjusted_names, as_events, as_override
+from tourcast.errors import TourcastError
+from tourcast.exporting.flat import forecast_table
+from tourcast.exporting.report import Report
+from tourcast.pipeline import compute_baseline
+from tourcast.project.file import SUFFIX, save_project
+
+_WORKBOOK = ".xlsx"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_model_arguments(parser)
+    add = parser.add_argument_group("adjustments").add_argument
+    add(
+        "--event",
+        action="append",
+        default=[],
+        metavar="PERIOD=PERCENT[,PERCENT...]",
+        help="your own estimate of its effect, or the effects on earlier hosts",
+    )
+    add(
+        "--event-rule",
+        choices=("median", "mean"),
+        default=DEFAULT_RULE,
+        help="how the hosts are combined (default: their median, shrunk toward the library's)",
+    )
+    add(
+        "--override",
+        action="append",
+        default=[],
+        metavar="PERIOD[..PERIOD]=FIGURE[:REASON]",
+        help="-5%% is a percent, +1200 an amount, and 45000 a value",
+    )
+    add_output_arguments(parser, [_WORKBOOK, ".csv", SUFFIX])
+    parser.add_argument("--backtest", action="store_true", help="put backtests in the workbook")
+
+
+def run(options: Namespace) -> int:
+    check_output(options)
+    suffix = options.output.suffix.lower() if options.output else ""
+    if options.backtest and suffix != _WORKBOOK:
+        raise TourcastError("--backtest needs -o OUT.xlsx: for CSV, use tourcast backtest.")
+    selection, settings = select(
+        options,
+        events=as_events(options.event, options.event_rule),
+        overrides=[as_override(text) for text in options.override],
+    )
+    selection = replace(selection, compares_scenarios=suffix == _WORKBOOK)
+    report = Report(selection, run_all("Forecasting", compute_baseline, selection.needed, few=4))
+    tell_failures(report.failures, of=len(selection.names))
+    baselines = report.results[selection.scenario].baselines
+    for name in adjusted_names(selection.project, selection.names):
+        if name in baselines:
+            settings.require_in_horizon(baselines[name])
+        elif settings.events or settings.overrides:
+            tell(f"tourcast: {name} has no forecast, so its adjustments were not applied.")
+    tell_by_series({subject.name: subject.result.notes for subject in report.subjects})
+    if suffix == _WORKBOOK:
+        from tourcast.exporting.workbook import write_workbook
+
+        write_workbook(_backtested(report) if options.backtest else report, options.output)
+    elif suffix == SUFFIX:
+        save_project(selection.project, options.output)
+    else:
+        put_table(forecast_table(report.subjects), options)
+    return 1 if report.failures else 0
+
+
+def _backtested(report: Report) -> Report:
+    requests = report.selection.requests[report.selection.scenario]
+    wanted = {requests[subject.name]: subject.name for subject in report.subjects}
+    outcomes = run_all("Backtesting", run_backtest, wanted, few=1)
+    done = {wanted[key]: each for key, each in outcomes.items() if isinstance(each, Backtest)}
+    return replace(report, backtests=done)

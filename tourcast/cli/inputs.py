@@ -1,0 +1,57 @@
+"""The files that a command is given."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Collection, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from tourcast.cli.console import tell
+from tourcast.errors import TourcastError
+from tourcast.reading.arguments import add_read_arguments, read_options
+from tourcast.reading.files import read_files
+from tourcast.reading.result import Reading
+from tourcast.reading.source import ReadRequest
+
+PROJECT = ".tourcast"
+
+
+def add_input_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, xlsx, xls, ods or .tourcast"
+    )
+    parser.add_argument(
+        "--series", action="append", default=[], metavar="NAME", help="only this (may be repeated)"
+    )
+    add_read_arguments(parser)
+
+
+def project_path(options: Namespace) -> Path | None:
+    if not any(path.suffix.lower() == PROJECT for path in options.files):
+        return None
+    if options.files[1:]:
+        raise TourcastError("A project holds its own data, so give it without other files.")
+    return options.files[0]
+
+
+def read_inputs(options: Namespace) -> Reading:
+    reading = read_files(ReadRequest(paths=options.files, options=read_options(options)))
+    for note in reading.notes:
+        tell(note)
+    return reading
+
+
+def matching(wanted: Sequence[str], names: Collection[str], noun: str = "series") -> list[str]:
+    """Each name as the files spell it. Letter case matters only where it tells two apart."""
+    return list(dict.fromkeys(_match(each, names, noun) for each in wanted))
+
+
+def _match(wanted: str, names: Collection[str], noun: str) -> str:
+    if wanted in names:
+        return wanted
+    bare = wanted.removeprefix("'").casefold()  # CSV puts that mark before "=" and the like
+    alike = [name for name in names if name.casefold() == bare]
+    if len(alike) == 1:
+        return alike[0]
+    close = [name for name in names if bare in name.casefold()] or get_close_matches(wanted, names)
+    shown = ", ".join(f'"{name}"' for name in (close or list(names))[:5])
+    raise TourcastError(f'There is no {noun} called "{wanted}": try {shown}.')

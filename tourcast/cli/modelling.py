@@ -1,0 +1,101 @@
+"""What `forecast` and `backtest` share: their options, their project, and running many series."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from tourcast.cli.console import Progress, tell
+from tourcast.cli.inputs import add_input_arguments, matching, project_path, read_inputs
+from tourcast.cli.settings import Settings, as_exclusions, as_recovery, fields_from_text
+from tourcast.errors import TourcastError
+from tourcast.exporting.report import Selection
+from tourcast.models.registry import MODELS
+from tourcast.plan import Request
+from tourcast.project.editing import with_reading
+from tourcast.project.file import load_project
+from tourcast.project.model import BASE, Project
+from tourcast.worker import Failure, attempt
+
+
+def add_model_arguments(parser: ArgumentParser) -> None:
+    add_input_arguments(parser)
+    add = parser.add_argument_group("the model").add_argument
+    many: dict[str, Any] = {"action": "append", "default": []}
+    models = ", ".join(name for name in MODELS if name != "combination")
+    add("--horizon", type=int, metavar="N", help="periods to forecast (default: as in the window)")
+    add("--from", dest="first", metavar="PERIOD", help="learn from this period on")
+    add("--until", dest="last", metavar="PERIOD", help="learn up to this period")
+    add("--model", metavar="NAME", help=f"{models}; or several, as in sarima+mlp (default: auto)")
+    add("--set", **many, metavar="FIELD=VALUE", help="settings, as in p=0,d=1,Q=1 or layers=8,4")
+    add("--country", metavar="CODE", help="use the destination's holidays, as in US")
+    add("--origin", **many, metavar="CODE", help="use an origin market's holidays")
+    add("--driver", **many, metavar="NAME", help="a series in the files that explains the others")
+    add("--with", **many, dest="partners", metavar="NAME", help="a series for VAR to model too")
+    add(
+        "--leave-out",
+        action="append",
+        metavar="PERIOD[..PERIOD]",
+        help='periods not to learn from, in place of those that Tourcast finds; or "none"',
+    )
+    add("--recovery", metavar="PERIOD[=PERCENT]", help="when demand is back, and to what level")
+    add("--scenario", default=BASE, metavar="NAME", help="one of a project's scenarios")
+
+
+def select(options: Namespace, **adjustments: Any) -> tuple[Selection, Settings]:
+    """The project that the window would hold with these files and settings."""
+    path = project_path(options)
+    project = load_project(path) if path else with_reading(Project(), read_inputs(options))
+    settings = Settings(
+        horizon=options.horizon,
+        first=options.first,
+        last=options.last,
+        model=options.model,
+        fields=fields_from_text(options.set),
+        country=options.country,
+        origins=options.origin,
+        drivers=matching(options.driver, project.by_name),
+        partners=matching(options.partners, project.by_name),
+        leave_out=as_exclusions(options.leave_out),
+        recovery=as_recovery(options.recovery),
+        **adjustments,
+    )
+    others = [name for name in project.by_name if name not in settings.drivers]
+    names = matching(options.series, project.by_name) or others
+    if not names:
+        raise TourcastError("There is no series to forecast, drivers aside.")
+    (scenario,) = matching([options.scenario], project.scenarios, "scenario")
+    return Selection(settings.applied_to(project, names), tuple(names), scenario), settings
+
+
+def run_all(
+    activity: str, function: Callable[[Request], Any], requests: Collection[Request], few: int
+) -> dict[Request, Any]:
+    """A result or a `Failure` for each. Up to `few` are quicker here than on new processes."""
+    if len(requests) <= few:
+        return {request: attempt(function, request) for request in requests}
+    from tourcast.engine import Engine
+
+    outcomes: dict[Request, Any] = {}
+    progress = Progress(activity, len(requests))
+    with Engine() as engine:
+        for update in engine.run(function, requests):
+            outcomes |= update.outcomes
+            progress.show(len(outcomes))
+    return outcomes
+
+
+def tell_failures(failures: Mapping[str, Failure], of: int) -> None:
+    """Name each series that failed, and refuse if that is all of them."""
+    causes = {name: _cause(failure) for name, failure in failures.items()}
+    if len(causes) == of and len(set(causes.values())) == 1:
+        name, cause = next(iter(causes.items()))
+        raise TourcastError(cause if of > 1 or name in cause else f"{name}: {cause}")
+    for name, cause in causes.items():
+        tell(f"tourcast: {name}: {cause}")
+    if len(causes) == of:
+        raise TourcastError("Every series failed, for the reasons above.")
+
+
+def _cause(failure: Failure) -> str:
+    fault = failure.details.strip().rpartition("\n")[2]
+    return f"{failure.message} ({fault})" if fault else failure.message

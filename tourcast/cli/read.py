@@ -1,0 +1,51 @@
+"""`tourcast read`: every series found, as series,period,value."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from tourcast.cli.console import tell_by_series
+from tourcast.cli.inputs import add_input_arguments, matching, project_path, read_inputs
+from tourcast.cli.outputs import add_output_arguments, check_output, put_table
+from tourcast.exporting.table import Column, Table
+from tourcast.periods import Calendar
+from tourcast.series import Series
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_input_arguments(parser)
+    add_output_arguments(parser, [".csv"])
+
+
+def run(options: Namespace) -> None:
+    check_output(options)
+    if path := project_path(options):
+        from tourcast.project.file import load_project
+
+        found = {name: entry.series for name, entry in load_project(path).by_name.items()}
+    else:
+        found = {series.name: series for series in read_inputs(options).series}
+    chosen = [found[name] for name in matching(options.series, found) or found]
+    tell_by_series({series.name: series.notes for series in chosen})
+    put_table(_long_table(chosen), options)
+
+
+def _long_table(chosen: Sequence[Series]) -> Table:
+    """A missing value has no row."""
+
+    @cache
+    def labels(calendar: Calendar, start: int, last: int) -> np.ndarray:
+        return np.array(calendar.labels(np.arange(start, last + 1)), dtype=object)
+
+    names: list[str] = []
+    periods: list[str] = []
+    values = []
+    for series in chosen:
+        known = np.isfinite(series.values)
+        values.append(series.values[known])
+        names += [series.name] * len(values[-1])
+        periods += labels(series.calendar, series.start, series.last)[known].tolist()
+    numbers = np.concatenate(values)
+    return [Column("series", names), Column("period", periods), Column("value", numbers)]

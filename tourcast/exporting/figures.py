@@ -1,0 +1,132 @@
+"""A report's tables that run period by period."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from tourcast.exporting.links import BOUNDS, Links, following
+from tourcast.exporting.report import Report, Subject
+from tourcast.exporting.table import (
+    DATE,
+    Cell,
+    Column,
+    Table,
+    format_for,
+)
+from tourcast.periods import Calendar, Frequency
+from tourcast.progress import checkpoint
+
+_PERIOD_FORMATS = {
+    Frequency.YEARLY: "yyyy",
+    Frequency.MONTHLY: "mmm yyyy",
+    Frequency.INTRADAY: f"{DATE} hh:mm",
+}
+_FIRST_SAFE_DATE = np.datetime64("1900-03-01")  # Excel's dates start here, leap-year bug aside
+_BRIDGE = {"Baseline": "base", "Events": "events", "Overrides": "overrides"}
+_TIDY_ACTUALS = 60_000
+
+
+@lru_cache(maxsize=16)
+def period_cells(calendar: Calendar, first: int, last: int) -> list[Cell]:
+    """Real dates, shown as periods."""
+    ticks = np.arange(first, last + 1)
+    starts = calendar.starts(ticks)
+    if ticks.size and starts[0] < _FIRST_SAFE_DATE:
+        return [Cell(label) for label in calendar.labels(ticks)]
+    if calendar.frequency is Frequency.QUARTERLY:
+        return [Cell(start, f'yyyy "Q{start.month // 3 + 1}"') for start in starts.tolist()]
+    number_format = _PERIOD_FORMATS.get(calendar.frequency, DATE)
+    return [Cell(start, number_format) for start in starts.tolist()]
+
+
+def bridge_table(report: Report, links: Links) -> Table:
+    """The sheet that all formulas lead back to."""
+    columns: dict[str, list[Any]] = {
+        title: [] for title in ("Series", "Period", *links.bridge, "Adjusted", *BOUNDS)
+    }
+    total = f"=SUM([Baseline]:[{links.bridge[-1]}])"
+    for subject in report.subjects:
+        checkpoint()
+        result, style = subject.result, subject.number_format
+        ticks, final = result.baseline.ticks, result.final.tolist()
+        columns["Series"] += [subject.name] * len(ticks)
+        columns["Period"] += period_cells(subject.history.calendar, ticks[0], ticks[-1])
+        change = f'+{style};-{style};"–"'
+        for title, part in _BRIDGE.items():
+            shown = style if title == "Baseline" else change
+            columns[title] += [Cell(value, shown) for value in getattr(result, part).tolist()]
+        if "Allocated" in columns:
+            cells = links.allocated(subject)
+            columns["Allocated"] += [Cell(cell.value, change, cell.formula) for cell in cells]
+        columns["Adjusted"] += [Cell(value, style, total) for value in final]
+        for title, key in BOUNDS.items():
+            pairs = zip(final, subject.figures[key].tolist(), strict=True)
+            columns[title] += [following("Adjusted", *pair, style) for pair in pairs]
+    return [
+        Column(title, cells, is_key=title == "Adjusted", is_input=title in ("Events", "Overrides"))
+        for title, cells in columns.items()
+    ]
+
+
+def actuals_table(subjects: Sequence[Subject]) -> Table:
+    """Series of one calendar, side by side."""
+    histories = [subject.history for subject in subjects]
+    first, last = min(each.start for each in histories), max(each.last for each in histories)
+    ticks = np.arange(first, last + 1)
+    return [
+        Column("Period", period_cells(histories[0].calendar, first, last)),
+        *(Column(each.name, each.at(ticks), format_for(each.values)) for each in histories),
+    ]
+
+
+def tidy_table(report: Report, links: Links) -> tuple[Table, bool]:
+    """One row for each series and period, and whether the oldest actual values had to go."""
+    most = max(_TIDY_ACTUALS // len(report.subjects), 12)
+    columns: dict[str, list[Any]] = {
+        title: [] for title in ("Series", "Part of", "Period", "Year", "Type", "Value")
+    }
+    for subject in report.subjects:
+        history, style, final = subject.history, subject.number_format, subject.result.final
+        actual, calendar = history.values[-most:].tolist(), history.calendar
+        first, last = history.last + 1 - len(actual), history.last + len(final)
+        size, starts = last + 1 - first, calendar.starts(np.arange(first, last + 1))
+        columns["Series"] += [subject.name] * size
+        columns["Part of"] += [report.project.total_of.get(subject.name)] * size
+        columns["Period"] += period_cells(calendar, first, last)
+        columns["Year"] += (starts.astype("datetime64[Y]").astype(int) + 1970).tolist()
+        columns["Type"] += ["Actual"] * len(actual) + ["Forecast"] * len(final)
+        columns["Value"] += [Cell(value, style) for value in actual]
+        columns["Value"] += [
+            Cell(value, style, f"={links.cell(subject, step)}")
+            for step, value in enumerate(final.tolist())
+        ]
+    table = [Column(title, cells) for title, cells in columns.items() if any(cells)]
+    return table, any(len(subject.history.values) > most for subject in report.subjects)
+
+
+def scenario_periods(report: Report, links: Links) -> Table:
+    """The lead series comes first. The report's own scenario is live; the others are values."""
+    names, periods = [], []
+    lines: dict[str, list[Cell]] = {scenario: [] for scenario in report.results}
+    for subject in report.by_importance:
+        ticks = subject.result.baseline.ticks
+        names += [subject.name] * len(ticks)
+        periods += period_cells(subject.history.calendar, ticks[0], ticks[-1])
+        for scenario, results in report.results.items():
+            result, is_live = results.get(subject.name), scenario == report.selection.scenario
+            lines[scenario] += [
+                Cell(
+                    value, subject.number_format, f"={links.cell(subject, step)}" if is_live else ""
+                )
+                for step, value in enumerate(
+                    result.final.tolist() if result else [None] * len(ticks)
+                )
+            ]
+    shown = report.selection.scenario
+    return [
+        Column("Series", names),
+        Column("Period", periods),
+        *(Column(name, cells, is_key=name == shown) for name, cells in lines.items()),
+    ]

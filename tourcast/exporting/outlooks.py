@@ -1,0 +1,143 @@
+"""Tables of many periods as one figure: the next twelve months, quarters and years."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tourcast.adjusting.outlook import Figure, headline, outlook, year_label
+from tourcast.exporting.links import Links, following, number
+from tourcast.exporting.report import Report, Subject
+from tourcast.exporting.table import (
+    PERCENT,
+    WHOLE_PERCENT,
+    Cell,
+    Column,
+    Table,
+    from_records,
+    is_blank,
+)
+from tourcast.frozen import Ticks
+from tourcast.periods import MONTHLY
+from tourcast.progress import checkpoint
+
+
+def overview_table(subjects: Sequence[Subject], links: Links) -> Table:
+    is_mixed = len({subject.headline.label for subject in subjects}) > 1
+    title = "Forecast" if is_mixed else subjects[0].headline.label
+    records = []
+    for subject in subjects:
+        checkpoint()
+        error, basis = subject.error
+        records.append(
+            {"Series": subject.name, "Covers": subject.headline.label if is_mixed else None}
+            | headline_cells(title, subject, links)
+            | {"Typical error": Cell(error, PERCENT), "Measured on": basis}
+        )
+    return from_records(records, key=title)
+
+
+def headline_cells(title: str, subject: Subject, links: Links) -> dict[str, Cell]:
+    return _cells(title, subject, subject.headline, *_headline_ticks(subject), links)
+
+
+def summary_tiles(subject: Subject, links: Links) -> list[tuple[str, Cell]]:
+    label, (error, basis) = subject.headline.label, subject.error
+    cells = headline_cells(label, subject, links)
+    tiles = [
+        (label, cells[label]),
+        ("On a year earlier", cells["On a year earlier"]),
+        (f"Typical error ({basis.lower()})", Cell(error, PERCENT)),
+    ]
+    if subject.is_adjusted:
+        change = subject.result.final - subject.result.base
+        steps, style = len(_headline_ticks(subject)[0]), subject.number_format
+        base = float(subject.history.aggregate(subject.result.base[:steps]))
+        formula = cells[label].formula + number(-base, "+")
+        added = Cell(subject.history.aggregate(change[:steps]), f"+{style};-{style};0", formula)
+        tiles.insert(2, ("Of which adjustments", added))
+    return [(caption, cell) for caption, cell in tiles if not is_blank(cell.value)]
+
+
+def outlook_table(
+    report: Report, subjects: Sequence[Subject], links: Links, *, by_quarter: bool
+) -> Table:
+    """Actual values so far plus the forecast. It has no columns if there is nothing to show."""
+    records = [
+        {"Series": subject.name if subjects[1:] else None} | record
+        for subject in subjects
+        for record in _outlook_records(report, subject, links, by_quarter)
+    ]
+    return from_records(records, key="Outlook")
+
+
+def scenario_table(report: Report, subjects: Sequence[Subject], links: Links) -> Table:
+    def cell(subject: Subject, scenario: str) -> Cell:
+        if scenario == report.selection.scenario:
+            return headline_cells("", subject, links)[""]
+        result = report.results[scenario].get(subject.name)
+        return Cell(result and headline(result).value, subject.number_format)
+
+    shown = report.selection.scenario
+    return [
+        Column("Series", [subject.name for subject in subjects]),
+        Column("Period", [subject.headline.label for subject in subjects]),
+        *(
+            Column(name, [cell(subject, name) for subject in subjects], is_key=name == shown)
+            for name in report.results
+        ),
+    ]
+
+
+def _headline_ticks(subject: Subject) -> tuple[Ticks, Ticks]:
+    """The periods of `headline`, and those of a year earlier."""
+    calendar = subject.history.calendar
+    year = round(calendar.per_year) if calendar.months else 52 * calendar.per_week
+    ticks = subject.result.baseline.ticks[:year]
+    return ticks, ticks - year
+
+
+def _outlook_records(
+    report: Report, subject: Subject, links: Links, by_quarter: bool
+) -> Iterator[dict[str, Any]]:
+    checkpoint()
+    project, history, target = report.project, subject.history, subject.plan.target
+    starts = 1 if history.calendar.months == 12 else project.year_starts
+    every = np.r_[history.ticks, subject.result.baseline.ticks]
+    months = MONTHLY.ticks(history.calendar.starts(every))
+
+    def ticks_in(year: int, figure: Figure, is_whole: bool) -> Ticks:
+        offset, length = (0, 12) if is_whole else (3 * int(figure.label[-1]) - 3, 3)
+        first = (year - 1970) * 12 + starts - 1 + offset
+        return every[slice(*np.searchsorted(months, [first, first + length]))]
+
+    for year in outlook(subject.result, starts, project.reference_year):
+        for figure in (*(year.quarters if by_quarter else ()), year.whole):
+            if figure is None or np.isnan(figure.value):
+                continue
+            ticks, earlier, reference = (
+                ticks_in(each, figure, figure is year.whole)
+                for each in (year.year, year.year - 1, project.reference_year)
+            )
+            on_reference = links.change(subject, ticks, reference, figure.against_reference)
+            goal = target if target and (target.year, year.whole) == (year.year, figure) else None
+            yield {
+                "Period": figure.label,
+                "Actual so far": Cell(figure.actual or None, subject.number_format),
+                **_cells("Outlook", subject, figure, ticks, earlier, links),
+                f"On {year_label(project.reference_year, project.year_starts)}": on_reference,
+                "Target": goal and Cell(goal.value, subject.number_format),
+                "Chance of it": goal and Cell(figure.chance_of(goal.value) / 100, WHOLE_PERCENT),
+            }
+
+
+def _cells(
+    title: str, subject: Subject, figure: Figure, ticks: Ticks, earlier: Ticks, links: Links
+) -> dict[str, Cell]:
+    value = links.figure(subject, ticks, figure.value)
+    low, high = (
+        following(title, figure.value, bound if value.formula else np.nan, subject.number_format)
+        for bound in (figure.low, figure.high)
+    )
+    growth = links.change(subject, ticks, earlier, figure.growth)
+    return {title: value, "Low, 80%": low, "High, 80%": high, "On a year earlier": growth}

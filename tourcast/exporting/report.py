@@ -1,0 +1,178 @@
+"""The finished forecasts that an export is made of."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tourcast.adjusting.outlook import Figure, headline
+from tourcast.adjusting.result import Result
+from tourcast.adjusting.results import Results
+from tourcast.backtest import Backtest
+from tourcast.baseline import Baseline
+from tourcast.errors import TourcastError
+from tourcast.exporting.table import format_for
+from tourcast.frozen import Array
+from tourcast.plan import Request
+from tourcast.project.model import BASE, Plan, Project
+from tourcast.series import Series
+from tourcast.worker import Failure
+
+DETAILED_SERIES = 40  # of a longer report, only the first so many get charts and model details
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What to export."""
+
+    project: Project
+    names: tuple[str, ...]
+    scenario: str = BASE
+    compares_scenarios: bool = False
+
+    @property
+    def scenarios(self) -> tuple[str, ...]:
+        return self.project.scenarios if self.compares_scenarios else (self.scenario,)
+
+    @cached_property
+    def requests(self) -> dict[str, dict[str, Request]]:
+        """By scenario and name. A market needs its total and the other markets to be reconciled."""
+        project = self.project
+        tops = {top_total(project, name) for name in self.names}
+        related = [name for name in project.by_name if top_total(project, name) in tops]
+        return {
+            scenario: {name: project.request(name, scenario) for name in related}
+            for scenario in self.scenarios
+        }
+
+    @property
+    def needed(self) -> list[Request]:
+        return list(dict.fromkeys(r for each in self.requests.values() for r in each.values()))
+
+
+def totals_above(project: Project, name: str) -> list[str]:
+    total = project.total_of.get(name)
+    return [] if total is None else [total, *totals_above(project, total)]
+
+
+def top_total(project: Project, name: str) -> str:
+    return [name, *totals_above(project, name)][-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """One series in a report."""
+
+    name: str
+    plan: Plan
+    result: Result
+    backtest: Backtest | None
+
+    @property
+    def history(self) -> Series:
+        return self.result.baseline.history
+
+    @cached_property
+    def figures(self) -> dict[str, Array]:
+        return self.result.columns()
+
+    @cached_property
+    def headline(self) -> Figure:
+        return headline(self.result)
+
+    @cached_property
+    def number_format(self) -> str:
+        return format_for(self.result.final)
+
+    @property
+    def is_adjusted(self) -> bool:
+        return bool((self.result.final != self.result.base).any())
+
+    @property
+    def error(self) -> tuple[float, str]:
+        """The typical error as a fraction, and what it was measured on."""
+        if self.backtest:
+            return self.backtest.typical_error / 100, "Backtest"
+        return self.result.baseline.fit_accuracy().mape / 100, "Fit"
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """Cheap to make: the figures are worked out as they are asked for, on a worker if need be."""
+
+    selection: Selection
+    outcomes: Mapping[Request, Baseline | Failure]  # for all that `selection.needed` lists
+    backtests: Mapping[str, Backtest] = field(default_factory=dict)  # those that have been run
+    date: datetime.date = field(default_factory=datetime.date.today)
+
+    @property
+    def project(self) -> Project:
+        return self.selection.project
+
+    @cached_property
+    def results(self) -> dict[str, Results]:
+        """By scenario."""
+        return {scenario: self._results(scenario) for scenario in self.selection.scenarios}
+
+    @cached_property
+    def failures(self) -> dict[str, Failure]:
+        requests = self.selection.requests[self.selection.scenario]
+        outcomes = ((name, self.outcomes[requests[name]]) for name in self.selection.names)
+        return {name: each for name, each in outcomes if isinstance(each, Failure)}
+
+    @cached_property
+    def subjects(self) -> list[Subject]:
+        """The series that have a forecast. There is at least one."""
+        results = self.results[self.selection.scenario]
+        subjects = [
+            Subject(name, self.project.entry(name).plan, result, self.backtests.get(name))
+            for name in self.selection.names
+            if (result := results.get(name))
+        ]
+        if not subjects:
+            name, failure = next(iter(self.failures.items()))
+            raise TourcastError(f"{name} has no forecast. {failure.message}")
+        return subjects
+
+    @cached_property
+    def by_importance(self) -> list[Subject]:
+        """Totals before their parts; otherwise in the project's order."""
+        project = self.project
+        return sorted(
+            self.subjects,
+            key=lambda each: (
+                top_total(project, each.name) not in project.totals,
+                len(totals_above(project, each.name)),
+            ),
+        )
+
+    @property
+    def lead(self) -> Subject:
+        """The series on the first page."""
+        return self.by_importance[0]
+
+    @property
+    def detailed(self) -> Sequence[Subject]:
+        return self.by_importance[:DETAILED_SERIES]
+
+    @property
+    def title(self) -> str:
+        return f"{self.lead.name}: forecast"
+
+    @property
+    def subtitle(self) -> str:
+        calendar, ticks = self.lead.history.calendar, self.lead.result.baseline.ticks
+        others = len(self.subjects) - 1
+        parts = (
+            calendar.display_span(ticks[0], ticks[-1]),
+            self.lead.history.unit,
+            f"with {others:,} more series" if others else "",
+            f"scenario: {self.selection.scenario}" if self.project.scenarios[1:] else "",
+            f"prepared on {self.date.day} {self.date:%B %Y}",
+        )
+        return "  ·  ".join(filter(None, parts))
+
+    def _results(self, scenario: str) -> Results:
+        outcomes = {name: self.outcomes[r] for name, r in self.selection.requests[scenario].items()}
+        ready = {name: each for name, each in outcomes.items() if isinstance(each, Baseline)}
+        return Results(self.project, ready, scenario, failed=outcomes.keys() - ready.keys())

@@ -1,0 +1,176 @@
+"""The workbook that a planner sends on."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+from tourcast import __version__
+from tourcast.errors import TourcastError
+from tourcast.exporting import figures, links, outlooks, palette, reasons
+from tourcast.exporting.charts import forecast_chart
+from tourcast.exporting.links import Links
+from tourcast.exporting.picture import Line, forecast_lines, scenario_lines, shown_past
+from tourcast.exporting.report import DETAILED_SERIES, Report, Subject
+from tourcast.exporting.sheets import MAX_COLUMNS, MAX_ROWS, Book, Sheet, new_workbook
+from tourcast.exporting.table import Table
+from tourcast.progress import checkpoint
+
+_CHART_ROWS, _CHARTED_POINTS = 14, 20_000
+_ONLY_THE_FIRST = f"For the first {DETAILED_SERIES} series."
+
+
+def write_workbook(report: Report, path: Path) -> None:
+    if (rows := sum(len(each.result.final) for each in report.subjects)) > MAX_ROWS - 10:
+        raise TourcastError(
+            f"The forecasts fill {rows:,} rows, which is more than Excel holds: "
+            "export fewer series, or a CSV file."
+        )
+    with new_workbook(path) as book:
+        book.native.set_properties({"title": report.title, "comments": f"Tourcast {__version__}"})
+        writer = _Writer(report, book)
+        steps = (
+            writer.summary,
+            writer.forecast,
+            writer.outlook,
+            writer.charts,
+            writer.scenarios,
+            writer.adjustments,
+            writer.accuracy,
+            writer.method,
+            writer.notes,
+            writer.actuals,
+            writer.pivot_data,
+            writer.chart_data,
+        )
+        for done, step in enumerate(steps):
+            checkpoint(0.6 * done / len(steps))  # the rest is packing the file
+            step()
+
+
+class _Writer:
+    def __init__(self, report: Report, book: Book) -> None:
+        self._report, self._book, self._links = report, book, Links(report)
+        self._charts: list[tuple[Sheet, int, Subject, Sequence[Line]]] = []
+
+    def summary(self) -> None:
+        report, lead = self._report, self._report.lead
+        sheet = self._book.sheet("Summary", report.title, report.subtitle)
+        sheet.native.set_portrait()
+        sheet.tiles(outlooks.summary_tiles(lead, self._links))
+        self._chart(sheet, lead)
+        if report.failures:
+            sheet.paragraph(reasons.missing_sentence(report), palette.ADJUSTED)
+        sheet.section("Where the year will end", self._outlook([lead], by_quarter=False))
+        if report.subjects[1:]:
+            sheet.section("All series", outlooks.overview_table(report.by_importance, self._links))
+        sheet.paragraph(reasons.reliability_sentence(lead), palette.MUTED)
+
+    def forecast(self) -> None:
+        sum_of = " + ".join(self._links.bridge).lower()
+        sheet = self._book.sheet(
+            links.SHEET,
+            "Forecast",
+            f"Adjusted = {sum_of}. Change a shaded cell, and the ranges, totals and charts follow.",
+        )
+        sheet.table(figures.bridge_table(self._report, self._links), is_main=True)
+
+    def outlook(self) -> None:
+        subjects = self._report.by_importance
+        table = self._outlook(subjects, by_quarter=len(subjects) <= DETAILED_SERIES)
+        self._single("Outlook", "Actual values so far, plus the forecast.", table)
+
+    def charts(self) -> None:
+        others = self._report.detailed[1:]
+        if not others:
+            return
+        points = max(len(shown_past(each)) + len(each.result.final) for each in others)
+        others = others[: max(_CHARTED_POINTS // points, 1)]
+        is_all = len(others) + 1 == len(self._report.subjects)
+        subtitle = "" if is_all else f"For the first {len(others) + 1} series."
+        sheet = self._book.sheet("Charts", "Charts", subtitle or self._report.subtitle)
+        sheet.native.set_portrait()
+        ends = []
+        for subject in others:
+            self._chart(sheet, subject)
+            ends.append(sheet.row)
+        sheet.native.set_h_pagebreaks(ends[2:-1:3])
+
+    def scenarios(self) -> None:
+        report, lead = self._report, self._report.lead
+        if len(report.results) == 1:
+            return
+        shown = f"The other sheets show {report.selection.scenario}."
+        sheet = self._book.sheet("Scenarios", "Scenarios", shown)
+        sheet.native.set_portrait()
+        self._chart(sheet, lead, scenario_lines(report, lead))
+        sheet.section("In all", outlooks.scenario_table(report, report.by_importance, self._links))
+        sheet.section("Period by period", figures.scenario_periods(report, self._links))
+
+    def adjustments(self) -> None:
+        events, overrides = (
+            reasons.events_table(self._report),
+            reasons.overrides_table(self._report),
+        )
+        if events or overrides:
+            sheet = self._book.sheet("Adjustments", "Adjustments", "What was added, and why.")
+            sheet.section("Events", events, "An effect in percent holds on the event's days.")
+            sheet.section("Overrides", overrides, "A figure holds for each of its periods.")
+            sheet.section("What earlier hosts saw", reasons.hosts_table(self._report))
+
+    def accuracy(self) -> None:
+        self._single("Accuracy", reasons.FIT_AND_BACKTEST, reasons.accuracy_table(self._report))
+
+    def method(self) -> None:
+        report = self._report
+        sheet = self._book.sheet("Method", "Method", f"Made with Tourcast {__version__}.")
+        for paragraph in reasons.METHOD:
+            sheet.paragraph(paragraph)
+        sheet.row += 1
+        scope = _ONLY_THE_FIRST if len(report.subjects) > DETAILED_SERIES else ""
+        sheet.section("Models", reasons.models_table(report))
+        sheet.section("Model settings", reasons.settings_table(report.detailed), scope)
+        sheet.section("Periods left out or corrected", reasons.data_changes_table(report))
+        sheet.section("Coefficients", reasons.coefficients_table(report.detailed), scope)
+
+    def notes(self) -> None:
+        subtitle = "What to know about the data and the forecasts."
+        self._single("Notes", subtitle, reasons.notes_table(self._report))
+
+    def actuals(self) -> None:
+        def calendar(subject: Subject) -> str:
+            return repr(subject.history.calendar)
+
+        for _, group in groupby(sorted(self._report.subjects, key=calendar), calendar):
+            subjects = list(group)
+            for first in range(0, len(subjects), MAX_COLUMNS - 1):
+                table = figures.actuals_table(subjects[first : first + MAX_COLUMNS - 1])
+                self._single("Actuals", "The history that the forecasts start from.", table)
+
+    def pivot_data(self) -> None:
+        table, is_cut = figures.tidy_table(self._report, self._links)
+        advice = "For pivot tables: one row for each series and period."
+        if self._report.project.totals:
+            advice += " Filter on Part of, so that no total is added to its own parts."
+        if is_cut:
+            advice += " Older actual values are on the Actuals sheet."
+        self._single("Pivot data", advice, table)
+
+    def chart_data(self) -> None:
+        data = self._book.sheet("Chart data", "Chart data", "The charts draw on these cells.")
+        for sheet, row, subject, scenarios in self._charts:
+            lines = scenarios or forecast_lines(subject)
+            chart = forecast_chart(data, subject, lines, self._links, has_ranges=not scenarios)
+            sheet.row = row
+            sheet.chart(chart, None, _CHART_ROWS, f"The history and forecast of {subject.name}")
+
+    def _single(self, name: str, subtitle: str, table: Table) -> None:
+        if table:
+            self._book.sheet(name, name, subtitle).table(table, is_main=True)
+
+    def _outlook(self, subjects: list[Subject], *, by_quarter: bool) -> Table:
+        return outlooks.outlook_table(self._report, subjects, self._links, by_quarter=by_quarter)
+
+    def _chart(self, sheet: Sheet, subject: Subject, scenarios: Sequence[Line] = ()) -> None:
+        """Keep room for it. It is drawn once the last sheet, which holds its figures, exists."""
+        self._charts.append((sheet, sheet.row, subject, scenarios))
+        sheet.row += _CHART_ROWS + 1
