@@ -126,6 +126,11 @@ class Calendar(Frozen):
         ends = dict.fromkeys((self.display(first), self.display(last)))
         return " to ".join(ends)
 
+    def display_spans(self, spans: Ticks) -> str:
+        """Rows of first and last ticks, as a list that stays short."""
+        listed = ", ".join(self.display_span(first, last) for first, last in spans[:6].tolist())
+        return f"{listed} and {len(spans) - 6:,} more" if len(spans) > 6 else listed
+
     def span(self, text: str) -> tuple[int, int]:
         """The first and last tick within a period of any length: "2014" covers twelve months."""
         begins, ends = time_span(text)

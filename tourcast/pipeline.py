@@ -1,15 +1,23 @@
 """From a request to a baseline: the one path that the window, the command line and scripts take."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from tourcast.baseline import Baseline
 from tourcast.errors import TourcastError
+from tourcast.frozen import Array, Ticks
 from tourcast.holidays_calendar import holiday_regressors
-from tourcast.models.base import History
+from tourcast.limits import MAX_HORIZON
+from tourcast.models.base import History, Regressor, Summary
+from tourcast.models.gaps import filled
 from tourcast.plan import Request, Training
+from tourcast.preparing.prepare import Preparation
+from tourcast.preparing.robust import runs
 from tourcast.series import Series
+
+_DRIVER_COVERAGE = 0.9  # of the training range
 
 
 def training_series(series: Series, training: Training) -> Series:
@@ -35,22 +43,102 @@ def compute_baseline(request: Request) -> Baseline:
     series = training_series(request.series, request.training)
     ticks = np.arange(series.start, series.last + request.horizon + 1)
     places = tuple(filter(None, (request.method.country, *request.method.origins)))
+    holidays = holiday_regressors(series.calendar, ticks, places)
+    prepared = Preparation(series, request.training, request.horizon, holidays)
+    if np.isnan(prepared.kept).all():
+        raise TourcastError(
+            "Every period is left out of the fit, so there is nothing to learn from."
+        )
+    drivers, driver_notes = _drivers(request, series, ticks)
+    floor = 0 if np.nanmin(series.values) >= 0 else -np.inf
     history = History(
-        series.values,
+        prepared.values,
         series.calendar.seasons,
         series.start,
-        regressors=holiday_regressors(series.calendar, ticks, places),
-        floor=0,
+        regressors=(*drivers, *prepared.holidays),
+        partners=_partners(request, series, prepared.kept),
+        floor=floor,
     )
     fit = request.method.model.fit(history)
-    forecast = fit.forecast(request.horizon)
+    forecast = prepared.restore(fit.forecast(request.horizon))
+    ceiling = np.inf if series.ceiling is None else series.ceiling
     return Baseline(
         history=series,
-        learned=history.values,
+        learned=prepared.kept,
         season=history.season,
-        summary=fit.summary,
-        forecast=replace(forecast, paths=forecast.paths.astype(np.float32)),
-        exclusions=request.training.exclusions or (),
-        is_recovering=False,
-        notes=series.notes + fit.summary.notes,
+        summary=_restored(fit.summary, prepared.factors[: len(series.values)]),
+        forecast=replace(
+            forecast,
+            point=forecast.point.clip(floor, ceiling),
+            paths=forecast.paths.clip(floor, ceiling).astype(np.float32),
+            members=tuple(line.clip(floor, ceiling) for line in forecast.members),
+        ),
+        exclusions=tuple(prepared.exclusions),
+        is_recovering=prepared.is_recovering,
+        notes=(
+            *series.notes,
+            *_data_notes(series, prepared.kept),
+            *prepared.notes,
+            *driver_notes,
+            *_unused_drivers(drivers, fit.summary),
+            *fit.summary.notes,
+        ),
+    )
+
+
+def _restored(summary: Summary, factors: Array) -> Summary:
+    members = tuple(_restored(member, factors) for member in summary.members)
+    return replace(summary, fitted=summary.fitted * factors, members=members)
+
+
+def _data_notes(series: Series, kept: Array) -> Iterator[str]:
+    calendar = series.calendar
+    if gaps := runs(np.isnan(series.values)):
+        yield f"Values are missing for {calendar.display_spans(series.start + np.array(gaps))}."
+    known = np.flatnonzero(np.isfinite(kept))
+    if calendar.seasons and known[-1] - known[0] + 1 < 2 * calendar.seasons[0]:
+        needed = calendar.count(int(np.ceil(2 * calendar.seasons[0])))
+        yield f"A season cannot be told from chance in fewer than {needed} of data."
+
+
+def _drivers(request: Request, series: Series, ticks: Ticks) -> tuple[list[Regressor], list[str]]:
+    """Each driver over the history and the horizon, forecast where its own values end."""
+    regressors, notes = [], []
+    display = series.calendar.display
+    for driver in request.drivers:
+        past = driver.at(series.ticks)
+        if driver.calendar != series.calendar:
+            reason = f"it is {driver.calendar.frequency}, and this series is not"
+        elif np.isfinite(past).mean() < _DRIVER_COVERAGE:
+            span = series.calendar.display_span(driver.start, driver.last)
+            reason = f"it covers only {span}. Narrow the training range to use it"
+        elif np.nanmin(past) == np.nanmax(past):
+            reason = "it is constant over the training range"
+        else:
+            values = driver.at(ticks)
+            last = int(np.flatnonzero(np.isfinite(values))[-1])
+            if ahead := len(ticks) - 1 - last:
+                known = driver.between(driver.start, int(ticks[last]))
+                future = compute_baseline(Request(series=known, horizon=min(ahead, MAX_HORIZON)))
+                values[last + 1 :][:MAX_HORIZON] = future.forecast.point
+                notes.append(f"The driver {driver.name} is forecast after {display(known.last)}.")
+            regressors.append(Regressor(driver.name, filled(values)))
+            continue
+        notes.append(f"The driver {driver.name} is not used: {reason}.")
+    return regressors, notes
+
+
+def _unused_drivers(drivers: list[Regressor], summary: Summary) -> Iterator[str]:
+    if drivers and not any(each.spec.takes_drivers for each in (summary, *summary.members)):
+        yield f"{summary.spec.title} does not use drivers: choose SARIMA or the neural network."
+
+
+def _partners(request: Request, series: Series, kept: Array) -> tuple[Regressor, ...]:
+    """What is left out of this series is left out of those modelled with it."""
+    for partner in request.partners:
+        if partner.calendar != series.calendar:
+            raise TourcastError(f"{partner.name} does not have the same periods as {series.name}.")
+    return tuple(
+        Regressor(partner.name, np.where(np.isnan(kept), np.nan, partner.at(series.ticks)))
+        for partner in request.partners
     )

@@ -8,6 +8,7 @@ response, so one small regression integrates all of them out, and a gap costs li
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ class Orders(NamedTuple):
     def split(self, values: Sequence[float]) -> list[list[float]]:
         """One list for each of the four polynomials."""
         ends = (0, self.p, self.p + self.q, self.p + self.q + self.seasonal_p, len(values))
-        return [list(values[start:end]) for start, end in zip(ends, ends[1:], strict=False)]
+        return [list(values[start:end]) for start, end in pairwise(ends)]
 
 
 class Evaluation(NamedTuple):

@@ -107,8 +107,9 @@ class NetworkFit(Fit):
         drivers = self._driver_changes(self._history)
         times = np.arange(self._first, len(standard))
         inputs = self._inputs(standard, drivers, times)
-        usable = np.isfinite(inputs).all(axis=0) & np.isfinite(standard[times])
-        times, inputs = times[usable], inputs[:, usable]
+        # A case with a few unknown inputs still teaches something: they stand at their mean.
+        usable = (np.isnan(inputs).mean(axis=0) <= 1 / 3) & np.isfinite(standard[times])
+        times, inputs = times[usable], np.nan_to_num(inputs[:, usable])
         ahead = np.r_[standard, np.full(design.steps, np.nan)]
         targets = ahead[times + np.arange(design.steps)[:, None]]
         known = np.isfinite(targets)
@@ -119,7 +120,9 @@ class NetworkFit(Fit):
                 raise self._too_short(spec)
             cases = (inputs[:, own], targets[:, own], known[:, own])
             self._networks.append(train(*cases, **design.training))
-        errors = np.where(known, targets - self._answers(standard, drivers, times), 0)
+        errors = np.where(
+            known, targets - self._answers(np.nan_to_num(standard), drivers, times), 0
+        )
         errors /= np.sqrt(np.maximum(known.sum(axis=1, keepdims=True), 1))
         # Errors on the training cases flatter a network, the more so the fewer cases it had.
         optimism = 1 + 2 * len(inputs) * design.positions / len(times)

@@ -1,0 +1,1 @@
+"""Takes out of a series what the models must not learn, and says how to put it back."""

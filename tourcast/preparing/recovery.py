@@ -1,0 +1,92 @@
+"""The climb back after an interruption, as a share of what would have been.
+
+The share follows `ceiling - shortfall * 0.5 ** (time / half_life)`. Few points cannot settle all
+three, so the ceiling and the half-life have priors, and the curve is their posterior mean.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast.frozen import Array
+from tourcast.models.draws import PATHS
+from tourcast.preparing.normal import Normal
+
+_HALF_LIVES = np.geomspace(0.1, 4, 24)  # in years
+_USUAL_HALF_LIFE, _HALF_LIFE_DOUBT = 0.6, 0.7  # the median in years, and the spread of its log
+_CEILING_DOUBT = 0.1
+_LOST_GROWTH = 0.5  # the expected share of the interruption's growth that never comes back
+_YEARS_OF_CURVE = 3
+_LOWEST_SHARE = 0.01
+
+
+@dataclass(frozen=True)
+class RecoveryCurve:
+    """Times are in years from the latest point that was used."""
+
+    latest: int
+    per_year: int
+    chances: Array  # (half-lives,)
+    means: Array  # (half-lives, 2): ceiling and shortfall
+    covariances: Array
+
+    @classmethod
+    def fit(cls, values: Array, normal: Normal, last: int) -> "RecoveryCurve | None":
+        """`last` is the interruption's last place. None where the data show no climb to follow."""
+        per_year, onset = len(normal.year), normal.onset
+        end = min(len(values), last + 1 + _YEARS_OF_CURVE * per_year)
+        trend = normal.trend(end)
+        shares = values[onset:end] / normal.flat(end) / trend
+        places = _climb(shares, last - onset, per_year)
+        if not places.size or (places[-1] <= last - onset and shares[places[-1]] > 0.9):
+            return None
+        years = (places - places[-1]) / per_year
+        # Neighbouring months err together, and the latest say most about what comes next.
+        noise = (0.3 + 0.7 * shares[places].clip(0, 1)) * (0.05 + normal.noise)
+        weights = np.maximum(0.15**-years, 0.25) / noise**2
+        expected_ceiling = trend[places[-1]] ** -_LOST_GROWTH
+
+        basis = np.stack(np.broadcast_arrays(1.0, -(0.5 ** (years / _HALF_LIVES[:, None]))), axis=1)
+        prior = np.array([_CEILING_DOUBT**-2, 1.0])
+        prior_mean = np.array([expected_ceiling, 0.0])
+        precisions = (basis * weights) @ basis.swapaxes(1, 2) + np.diag(prior)
+        pulls = (basis * weights) @ shares[places] + prior * prior_mean
+        means = np.linalg.solve(precisions, pulls[..., None])[..., 0]
+        evidence = (means * pulls).sum(axis=1) - np.linalg.slogdet(precisions)[1]
+        evidence -= (np.log(_HALF_LIVES / _USUAL_HALF_LIFE) / _HALF_LIFE_DOUBT) ** 2
+        chances = np.exp((evidence - evidence.max()) / 2)
+        latest = onset + int(places[-1])
+        return cls(latest, per_year, chances / chances.sum(), means, np.linalg.inv(precisions))
+
+    @property
+    def ceiling(self) -> float:
+        return max(float(self.chances @ self.means[:, 0]), _LOWEST_SHARE)
+
+    def at(self, places: np.ndarray) -> Array:
+        curves = self._curves(self.means, _HALF_LIVES, places)
+        return np.maximum(self.chances @ curves, _LOWEST_SHARE)
+
+    def doubt(self, places: np.ndarray) -> Array:
+        """(paths, places): how other curves that fit the data would differ from `at`, as ratios."""
+        random = np.random.default_rng(0)
+        picks = random.choice(len(self.chances), PATHS, p=self.chances)
+        noise = np.linalg.cholesky(self.covariances)[picks] @ random.standard_normal((PATHS, 2, 1))
+        both = np.r_[self.latest, places]
+        curves = self._curves(self.means[picks] + noise[..., 0], _HALF_LIVES[picks], both)
+        # All of them start from where the series is now.
+        curves = curves[:, 1:] - curves[:, :1] + self.at(both[:1])
+        return np.maximum(curves, _LOWEST_SHARE) / self.at(places)
+
+    def _curves(self, terms: Array, half_lives: Array, places: np.ndarray) -> Array:
+        years = (places - self.latest) / self.per_year
+        return terms[:, :1] - terms[:, 1:] * 0.5 ** (years / half_lives[:, None])
+
+
+def _climb(shares: Array, last: int, per_year: int) -> np.ndarray:
+    """The places after the interruption or, while those are few, since its latest low point."""
+    known = np.flatnonzero(np.isfinite(shares))
+    after, recent = known[known > last], known[-max(3 * per_year // 4, 2) :]
+    if len(after) >= len(recent):
+        return after
+    inside = recent[recent <= last][::-1]
+    return recent[recent >= inside[np.argmin(shares[inside])]]
