@@ -29,12 +29,36 @@ class History:
     partners: tuple[Regressor, ...] = ()  # series modelled jointly; they end with `values`
     floor: float = -np.inf
     ceiling: float = np.inf
+    offset: int = 0  # how many earlier periods were cut off before a model got these
+
+    @property
+    def whole_seasons(self) -> tuple[int, ...]:
+        """The cycles that repeat period for period. A year of hours is not one: weekdays shift."""
+        pairs = zip(self.seasons, (1, *self.seasons), strict=False)
+        return tuple(int(length) for length, inner in pairs if length % inner == length % 1 == 0)
 
     @property
     def season(self) -> int:
         """The cycle for models that take one: the longest whole one seen twice, else 1."""
-        whole = [int(length) for length in self.seasons if length == int(length)]
-        return max((length for length in whole if len(self.values) >= 2 * length), default=1)
+        return max((each for each in self.whole_seasons if len(self.values) >= 2 * each), default=1)
+
+    @property
+    def has_short_periods(self) -> bool:
+        """Whether the data are weekly or finer."""
+        return len(self.seasons) > 1 or max(self.seasons, default=1) > 12
+
+    @property
+    def day(self) -> int:
+        """Periods in a day; 1 for daily or coarser data."""
+        return self.whole_seasons[0] if len(self.whole_seasons) > 1 else 1
+
+    @property
+    def uneven_year(self) -> float | None:
+        """The year of weekly or finer data, if it has been seen about twice."""
+        if len(self.seasons) == len(self.whole_seasons):
+            return None
+        year, known = self.seasons[-1], np.flatnonzero(np.isfinite(self.values))
+        return year if len(known) >= 1.5 * year and np.ptp(known) >= 1.9 * year else None
 
     @property
     def known(self) -> int:
@@ -70,6 +94,7 @@ class Summary:
     candidates: Mapping[str, float] = field(default_factory=dict)  # tried, with their criterion
     members: tuple["Summary", ...] = ()  # those that ran
     notes: tuple[str, ...] = ()
+    changepoints: tuple[int, ...] = ()  # where the trend bends, as places in the history
 
 
 class Fit(ABC):
