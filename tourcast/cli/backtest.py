@@ -22,11 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     check_output(options)
     selection, _ = select(options)
-    requests = {
-        name: selection.project.request(name, selection.scenario) for name in selection.names
-    }
-    outcomes = run_all("Backtesting", run_backtest, requests.values(), few=1)
-    by_name = {name: outcomes[request] for name, request in requests.items()}
+    requests = {name: selection.request(name) for name in selection.names}
+    by_name = run_all("Backtesting", run_backtest, requests, few=1)
     failures = {name: each for name, each in by_name.items() if isinstance(each, Failure)}
     tell_failures(failures, of=len(by_name))
     done = {name: each for name, each in by_name.items() if name not in failures}

@@ -56,7 +56,8 @@ def run(options: Namespace) -> int:
         overrides=[as_override(text) for text in options.override],
     )
     selection = replace(selection, compares_scenarios=suffix == _WORKBOOK)
-    report = Report(selection, run_all("Forecasting", compute_baseline, selection.needed, few=4))
+    fitted = run_all("Forecasting", compute_baseline, selection.needed({}), few=4)
+    report = Report(selection, selection.arranged({}, fitted))
     tell_failures(report.failures, of=len(selection.names))
     baselines = report.results[selection.scenario].baselines
     for name in adjusted_names(selection.project, selection.names):
@@ -77,8 +78,7 @@ def run(options: Namespace) -> int:
 
 
 def _backtested(report: Report) -> Report:
-    requests = report.selection.requests[report.selection.scenario]
-    wanted = {requests[subject.name]: subject.name for subject in report.subjects}
-    outcomes = run_all("Backtesting", run_backtest, wanted, few=1)
-    done = {wanted[key]: each for key, each in outcomes.items() if isinstance(each, Backtest)}
+    requests = {each.name: report.selection.request(each.name) for each in report.subjects}
+    outcomes = run_all("Backtesting", run_backtest, requests, few=1)
+    done = {name: each for name, each in outcomes.items() if isinstance(each, Backtest)}
     return replace(report, backtests=done)

@@ -1,7 +1,7 @@
 """What `forecast` and `backtest` share: their options, their project, and running many series."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from tourcast.cli.console import Progress, tell
@@ -68,20 +68,20 @@ def select(options: Namespace, **adjustments: Any) -> tuple[Selection, Settings]
 
 
 def run_all(
-    activity: str, function: Callable[[Request], Any], requests: Collection[Request], few: int
-) -> dict[Request, Any]:
-    """A result or a `Failure` for each. Up to `few` are quicker here than on new processes."""
+    activity: str, function: Callable[[Request], Any], requests: Mapping[Any, Request], few: int
+) -> dict[Any, Any]:
+    """A result or a `Failure` for each key. Up to `few` are quicker here than on new processes."""
     if len(requests) <= few:
-        return {request: attempt(function, request) for request in requests}
+        return {key: attempt(function, request) for key, request in requests.items()}
     from tourcast.engine import Engine
 
     outcomes: dict[Request, Any] = {}
-    progress = Progress(activity, len(requests))
+    progress = Progress(activity, len(set(requests.values())))
     with Engine() as engine:
-        for update in engine.run(function, requests):
+        for update in engine.run(function, requests.values()):
             outcomes |= update.outcomes
             progress.show(len(outcomes))
-    return outcomes
+    return {key: outcomes[request] for key, request in requests.items()}
 
 
 def tell_failures(failures: Mapping[str, Failure], of: int) -> None:

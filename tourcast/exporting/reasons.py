@@ -120,9 +120,10 @@ def overrides_table(report: Report) -> Table:
     return from_records(records)
 
 
-def accuracy_table(report: Report) -> Table:
-    records, detailed = [], set(report.detailed)
-    for subject in report.subjects:
+def accuracy_table(subjects: Sequence[Subject], detailed: Sequence[Subject]) -> Table:
+    """The `detailed` ones get a row for each member too."""
+    records = []
+    for subject in subjects:
         baseline, backtest = subject.result.baseline, subject.backtest
         if backtest:
             for name in backtest.forecasts if subject in detailed else [FORECAST]:
@@ -192,10 +193,10 @@ def coefficients_table(subjects: Sequence[Subject]) -> Table:
     )
 
 
-def data_changes_table(report: Report) -> Table:
+def data_changes_table(subjects: Sequence[Subject]) -> Table:
     """What the models were kept from seeing as it was published."""
     records: list[dict[str, Any]] = []
-    for subject in report.subjects:
+    for subject in subjects:
         calendar = subject.history.calendar
         for each in subject.result.baseline.exclusions:
             span = calendar.display_span(calendar.span(each.first)[0], calendar.span(each.last)[1])

@@ -20,6 +20,8 @@ from tourcast.worker import Failure
 
 DETAILED_SERIES = 40  # of a longer report, only the first so many get charts and model details
 
+Outcomes = Mapping[str, Baseline | Failure]  # by series
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -34,20 +36,33 @@ class Selection:
     def scenarios(self) -> tuple[str, ...]:
         return self.project.scenarios if self.compares_scenarios else (self.scenario,)
 
+    def request(self, name: str, scenario: str | None = None) -> Request:
+        return self.project.request(name, scenario or self.scenario)
+
     @cached_property
-    def requests(self) -> dict[str, dict[str, Request]]:
-        """By scenario and name. A market needs its total and the other markets to be reconciled."""
+    def related(self) -> list[str]:
+        """The series to fit: a market needs its total and the other markets to be reconciled."""
         project = self.project
         tops = {top_total(project, name) for name in self.names}
-        related = [name for name in project.by_name if top_total(project, name) in tops]
+        return [name for name in project.by_name if top_total(project, name) in tops]
+
+    def needed(self, known: Outcomes) -> dict[tuple[str, str], Request]:
+        """By scenario and name, what is left to fit. `known` is of the selection's own scenario."""
+        plans = {name: self.project.entry(name).plan for name in self.related}
+        varying = [name for name, plan in plans.items() if any(d.future for d in plan.drivers)]
+        wanted = [(self.scenario, name) for name in plans if name not in known]
+        wanted += [(s, name) for s in self.scenarios if s != self.scenario for name in varying]
+        return {(scenario, name): self.request(name, scenario) for scenario, name in wanted}
+
+    def arranged(
+        self, known: Outcomes, fitted: Mapping[tuple[str, str], Baseline | Failure]
+    ) -> dict[str, Outcomes]:
+        """By scenario, from what was known and the outcomes of what was `needed`."""
+        own = {name: known.get(name) or fitted[self.scenario, name] for name in self.related}
         return {
-            scenario: {name: project.request(name, scenario) for name in related}
+            scenario: {name: fitted.get((scenario, name), each) for name, each in own.items()}
             for scenario in self.scenarios
         }
-
-    @property
-    def needed(self) -> list[Request]:
-        return list(dict.fromkeys(r for each in self.requests.values() for r in each.values()))
 
 
 def totals_above(project: Project, name: str) -> list[str]:
@@ -101,7 +116,7 @@ class Report:
     """Cheap to make: the figures are worked out as they are asked for, on a worker if need be."""
 
     selection: Selection
-    outcomes: Mapping[Request, Baseline | Failure]  # for all that `selection.needed` lists
+    outcomes: Mapping[str, Outcomes]  # by scenario
     backtests: Mapping[str, Backtest] = field(default_factory=dict)  # those that have been run
     date: datetime.date = field(default_factory=datetime.date.today)
 
@@ -116,8 +131,8 @@ class Report:
 
     @cached_property
     def failures(self) -> dict[str, Failure]:
-        requests = self.selection.requests[self.selection.scenario]
-        outcomes = ((name, self.outcomes[requests[name]]) for name in self.selection.names)
+        own = self.outcomes[self.selection.scenario]
+        outcomes = ((name, own[name]) for name in self.selection.names)
         return {name: each for name, each in outcomes if isinstance(each, Failure)}
 
     @cached_property
@@ -173,6 +188,6 @@ class Report:
         return "  ·  ".join(filter(None, parts))
 
     def _results(self, scenario: str) -> Results:
-        outcomes = {name: self.outcomes[r] for name, r in self.selection.requests[scenario].items()}
+        outcomes = self.outcomes[scenario]
         ready = {name: each for name, each in outcomes.items() if isinstance(each, Baseline)}
         return Results(self.project, ready, scenario, failed=outcomes.keys() - ready.keys())

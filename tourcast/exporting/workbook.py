@@ -118,7 +118,8 @@ class _Writer:
             sheet.section("What earlier hosts saw", reasons.hosts_table(self._report))
 
     def accuracy(self) -> None:
-        self._single("Accuracy", reasons.FIT_AND_BACKTEST, reasons.accuracy_table(self._report))
+        table = reasons.accuracy_table(self._report.subjects, self._report.detailed)
+        self._single("Accuracy", reasons.FIT_AND_BACKTEST, table)
 
     def method(self) -> None:
         report = self._report
@@ -129,7 +130,7 @@ class _Writer:
         scope = _ONLY_THE_FIRST if len(report.subjects) > DETAILED_SERIES else ""
         sheet.section("Models", reasons.models_table(report))
         sheet.section("Model settings", reasons.settings_table(report.detailed), scope)
-        sheet.section("Periods left out or corrected", reasons.data_changes_table(report))
+        sheet.section("Periods left out or corrected", reasons.data_changes_table(report.subjects))
         sheet.section("Coefficients", reasons.coefficients_table(report.detailed), scope)
 
     def notes(self) -> None:

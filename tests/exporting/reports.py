@@ -1,0 +1,41 @@
+"""Reports on made-up data, for the tests of every export."""
+
+import datetime
+
+from tests.samples import arrivals, monthly
+from tourcast.adjusting.event import event_from_text
+from tourcast.adjusting.override import Override
+from tourcast.exporting.report import Report, Selection
+from tourcast.pipeline import compute_baseline
+from tourcast.plan import Method
+from tourcast.project.model import BASE, Entry, Project, Target
+from tourcast.worker import attempt
+
+QUICK = Method(model="snaive")
+
+
+def project_of(*series, **fields):
+    entries = tuple(Entry(series=each) for each in series)
+    return Project(entries=entries, **({"method": QUICK} | fields))
+
+
+def markets(names=("China", "Korea"), reason="New route"):
+    """Markets and a total that they do not cover, to June 2019, with a plan's every adjustment."""
+    parts = [monthly(arrivals(90, seed), name) for seed, name in enumerate(names)]
+    total = monthly(sum(part.values for part in parts) + arrivals(90, 99, 3000), "Total")
+    project = project_of(*parts, total, totals={"Total": names}, scenarios=(BASE, "High"))
+    event = event_from_text("2019-09=15.26,-7.96,27.25", "mean").replace(name="World Cup")
+    route = Override(first="2019-10", last="2020-03", kind="amount", figure=500, reason=reason)
+    boom = Override(first="2020", last="2020", kind="percent", figure=10, scenarios=("High",))
+    target = Target(year=2019, value=350_000)
+    project = project.with_plan("Total", events=(event,), overrides=(boom,), target=target)
+    return project.with_plan(names[0], overrides=(route,)).replace(reference_year=2017)
+
+
+def report_of(project, names=None, **fields):
+    selection = Selection(project, tuple(names or project.by_name), compares_scenarios=True)
+    needed = selection.needed({})
+    fitted = {key: attempt(compute_baseline, request) for key, request in needed.items()}
+    return Report(
+        selection, selection.arranged({}, fitted), date=datetime.date(2019, 7, 15), **fields
+    )

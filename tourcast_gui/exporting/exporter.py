@@ -1,0 +1,144 @@
+"""Runs the window's exports in the background."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QLocale, QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from tourcast.engine import Update
+from tourcast.errors import TourcastError
+from tourcast.exporting.report import Report, Selection
+from tourcast.pipeline import compute_baseline
+from tourcast.plan import Request
+from tourcast.worker import Failure
+from tourcast_gui.document import Document
+from tourcast_gui.exporting.images import chart_image, save_chart
+from tourcast_gui.exporting.tasks import Task, carry_out
+
+_PRIORITY = 1  # ahead of forecasts that the export does not need
+
+
+def uses_decimal_comma() -> bool:
+    return QLocale().decimalPoint() == ","
+
+
+class Exporter(QObject):
+    """An export is of the project as it was when asked for, and waits for all its forecasts."""
+
+    told = Signal(str, str)  # a sentence, and "note", "warning" or "error"
+    saved = Signal(object)  # the path
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._document = document
+        self._channels: set[str] = set()
+        self.is_for_all = True  # else only the selected series
+        self.decimal_comma = uses_decimal_comma()
+        document.jobs.cancelled.connect(self._cancel)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._channels)
+
+    def export(self, path: Path) -> None:
+        """The suffix decides: .xlsx, .pdf, .csv, or the chart on screen as .png or .svg."""
+        try:
+            if path.suffix.lower() in (".png", ".svg"):
+                save_chart(self._chart(), path)
+                self._succeed(path, 0)
+            else:
+                self._start(path, self.decimal_comma)
+        except TourcastError as error:
+            self.told.emit(str(error), "error")
+
+    def copy_table(self) -> None:
+        try:
+            self._start(None, uses_decimal_comma())
+        except TourcastError as error:
+            self.told.emit(str(error), "error")
+
+    def copy_chart(self) -> None:
+        try:
+            QGuiApplication.clipboard().setImage(chart_image(self._chart()))
+            self.told.emit("Copied the chart.", "note")
+        except TourcastError as error:
+            self.told.emit(str(error), "error")
+
+    def _chart(self) -> QWidget:
+        document = self._document
+        if (chart := document.current_chart()) is None:
+            raise TourcastError("There is no chart on screen: open a tab that shows one.")
+        name = document.selected
+        if name and not (document.failure or document.forecasts.results.is_settled(name)):
+            raise TourcastError("The chart is still being updated: try again once it is ready.")
+        return chart
+
+    def _start(self, path: Path | None, decimal_comma: bool) -> None:
+        document, forecasts = self._document, self._document.forecasts
+        if document.selected is None:
+            raise TourcastError("There is nothing to export yet: open a file first.")
+        names = tuple(document.project.by_name) if self.is_for_all else (document.selected,)
+        is_report = path is not None and path.suffix.lower() != ".csv"
+        selection = Selection(document.project, names, document.scenario, is_report)
+        known = forecasts.baselines | forecasts.failures
+        backtests = {
+            name: forecasts.backtests[name] for name in names if name in forecasts.backtests
+        }
+        needed = selection.needed(known)
+        channel = f"Exporting {path.name}" if path else "Copying"
+        outcomes: dict[Request, Any] = {}
+
+        def write() -> None:
+            fitted = {key: outcomes[request] for key, request in needed.items()}
+            task = Task(
+                Report(selection, selection.arranged(known, fitted), backtests), path, decimal_comma
+            )
+            document.jobs.submit(
+                channel,
+                carry_out,
+                [task],
+                lambda update: self._finish(channel, task, update),
+                priority=_PRIORITY,
+                cached=False,
+            )
+
+        def receive(update: Update) -> None:
+            outcomes.update(update.outcomes)
+            if update.is_last:
+                write()
+
+        self._channels.add(channel)
+        self.told.emit(f"{channel}{', once the forecasts are ready' if needed else ''}…", "note")
+        if needed:
+            requests = needed.values()
+            document.jobs.submit(channel, compute_baseline, requests, receive, priority=_PRIORITY)
+        else:
+            write()
+
+    def _finish(self, channel: str, task: Task, update: Update) -> None:
+        for outcome in update.outcomes.values():
+            self._channels.discard(channel)
+            if isinstance(outcome, Failure):
+                self.told.emit(outcome.message, "error")
+                return
+            if task.path is None:
+                QGuiApplication.clipboard().setText(outcome)
+            self._succeed(task.path, len(task.report.failures))
+
+    def _succeed(self, path: Path | None, failures: int) -> None:
+        done = f"Saved {path.name}" if path else "Copied the forecast"
+        if failures:
+            self.told.emit(
+                f"{done}, without {failures:,} series that could not be forecast.", "warning"
+            )
+        else:
+            self.told.emit(f"{done}.", "note")
+        if path:
+            self.saved.emit(path)
+
+    def _cancel(self) -> None:
+        if self._channels:
+            self._channels.clear()
+            self.told.emit("The export was cancelled.", "warning")

@@ -1,0 +1,143 @@
+"""The Export tab, and the actions that the menu and the toolbar share with it."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, QUrl, Signal
+from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QPushButton, QWidget
+
+from tourcast.exporting.report import top_total
+from tourcast_gui.document import Document
+from tourcast_gui.exporting.exporter import Exporter
+from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.layout import boxed, column, form, row, scrolling
+from tourcast_gui.widgets.text import Heading, Label, Message, button
+
+_TYPES = {
+    ".xlsx": "Excel workbook",
+    ".pdf": "PDF briefing",
+    ".csv": "CSV file",
+    ".png": "PNG picture",
+    ".svg": "SVG drawing",
+}
+_FOLDER = "export folder"
+
+
+class ExportPanel(QWidget):
+    """`menu_actions` go in a menu, and `workbook_action` on the toolbar too."""
+
+    spoke = Signal()  # it has news of an export, and should be brought into view
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._last_saved = Path()
+        self.exporter = Exporter(document, self)
+        self.workbook_action = self._action("Excel &workbook…", self._asker(".xlsx"), "Ctrl+E")
+        self.menu_actions = [
+            self.workbook_action,
+            pdf := self._action("&PDF briefing…", self._asker(".pdf"), "Ctrl+P"),
+            csv := self._action("&CSV file…", self._asker(".csv")),
+            table := self._action("Copy the &forecast", self.exporter.copy_table, "Ctrl+Shift+C"),
+            png := self._action("Chart as PN&G…", self._asker(".png")),
+            svg := self._action("Chart as &SVG…", self._asker(".svg")),
+            picture := self._action("Copy the c&hart", self.exporter.copy_chart),
+        ]
+        self.scope = Choice("Series to export")
+        self.scope.committed.connect(lambda is_all: setattr(self.exporter, "is_for_all", is_all))
+        self._scope_row = boxed(form(("Export", self.scope)))
+        workbook = self._button("Excel workbook…", self.workbook_action, "primary")
+        briefing = self._button("PDF briefing…", pdf)
+        figures = row(self._button("CSV file…", csv), self._button("Copy", table))
+        self.decimal_comma = QCheckBox("Decimal comma in CSV (1234,5)")
+        self.decimal_comma.setChecked(self.exporter.decimal_comma)
+        self.decimal_comma.toggled.connect(lambda on: setattr(self.exporter, "decimal_comma", on))
+        pictures = (("PNG…", png), ("SVG…", svg), ("Copy", picture))
+        self.message = Message()
+        open_file = button("Open it", lambda: _reveal(self._last_saved), "link")
+        open_folder = button("Show its folder", lambda: _reveal(self._last_saved.parent), "link")
+        self._links = boxed(row(open_file, open_folder, None, spacing=16))
+        self._links.hide()
+        content = column(
+            self._scope_row,
+            Heading("Reports"),
+            workbook,
+            Label("Summary, charts, adjustments and method, with live formulas.", "muted"),
+            briefing,
+            Label("The same story, ready to print for a board.", "muted"),
+            Heading("Figures only"),
+            figures,
+            self.decimal_comma,
+            Heading("The chart on screen"),
+            row(*(self._button(text, action) for text, action in pictures)),
+            Label(),
+            self.message,
+            self._links,
+            None,
+            margin=10,
+        )
+        self.setLayout(column(scrolling(boxed(content))))
+        self.exporter.told.connect(self._say)
+        self.exporter.saved.connect(self._offer)
+        document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _action(self, text: str, run: Callable[[], None], shortcut: str = "") -> QAction:
+        action = QAction(text, self)
+        action.setShortcut(shortcut)
+        action.triggered.connect(lambda: run())
+        return action
+
+    def _button(self, text: str, action: QAction, role: str = "") -> QPushButton:
+        result = button(text, action.trigger, role)
+        result.setAccessibleName(action.iconText().rstrip("…"))
+        action.enabledChanged.connect(result.setEnabled)
+        return result
+
+    def _asker(self, suffix: str) -> Callable[[], None]:
+        return lambda: self._ask(suffix, self._suggestion(suffix))
+
+    def _ask(self, suffix: str, suggestion: Path) -> None:
+        kind = f"{_TYPES[suffix]} (*{suffix})"
+        name, _ = QFileDialog.getSaveFileName(self, "Export", str(suggestion), kind)
+        if not name:
+            return
+        path = Path(name if name.lower().endswith(suffix) else name + suffix)
+        if path != Path(name) and path.exists():
+            self._ask(suffix, path)  # the dialog has not yet asked about replacing this one
+            return
+        QSettings().setValue(_FOLDER, str(path.parent))
+        self.exporter.export(path)
+
+    def _suggestion(self, suffix: str) -> Path:
+        project, name = self._document.project, self._document.selected or ""
+        if self.exporter.is_for_all and project.entries[1:] and suffix not in (".png", ".svg"):
+            tops = {top_total(project, each) for each in project.by_name}
+            name = tops.pop() if len(tops) == 1 else "Visitor"
+        stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name)[:60].strip(" .")
+        usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        folder = Path(str(QSettings().value(_FOLDER, usual)))
+        return (folder if folder.is_dir() else Path.home()) / f"{stem} forecast{suffix}".strip()
+
+    def _refresh(self) -> None:
+        count, name = len(self._document.project.entries), self._document.selected
+        for action in self.menu_actions:
+            action.setEnabled(name is not None)
+        self._scope_row.setVisible(count > 1)
+        self.scope.set_options([(f"All {count:,} series", True), (f"Only {name}", False)])
+        self.scope.show_value(self.exporter.is_for_all)
+
+    def _say(self, sentence: str, kind: str) -> None:
+        self._links.hide()
+        self.message.say(sentence, kind)  # type: ignore[arg-type]
+        self.spoke.emit()
+
+    def _offer(self, path: Path) -> None:
+        self._last_saved = path
+        self._links.show()
+
+
+def _reveal(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
