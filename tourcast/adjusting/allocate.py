@@ -7,7 +7,7 @@ import numpy as np
 
 from tourcast.adjusting.own import Doubt, Own
 from tourcast.adjusting.reconcile import Family, fractions
-from tourcast.frozen import Array
+from tourcast.frozen import Array, Mask
 
 Adjuster = Callable[[str, Array, Array], Own | None]  # of name, base and start; None: no changes
 
@@ -17,6 +17,10 @@ class Allocation:
 
     A typed value is locked: nothing from above moves it.
     """
+
+    value: Array  # the total, before any share of changes to the totals above it
+    fixed: Array  # how much of that is locked
+    can_move: Mask
 
     def __init__(self, family: Family, adjust: Adjuster) -> None:
         self.family = family
@@ -35,7 +39,7 @@ class Allocation:
                 self._fixed[row], self._can_move[row] = own.value * own.locked, ~own.locked
         self.own = adjust(family.name, family.base, self.rows.sum(axis=0))
         self.value = self.rows.sum(axis=0)
-        self.fixed, self.can_move = self._fixed.sum(axis=0), self._can_move.any(axis=0)
+        self.fixed, self.can_move = self._fixed.sum(axis=0), np.logical_or.reduce(self._can_move)
         if self.own:
             wanted = np.maximum(self.own.value, self.fixed)
             self.value = np.where(self.can_move, wanted, self.value)

@@ -10,8 +10,8 @@ from tourcast.adjusting.timing import MINUTE, cover, has_days, main_period, mont
 from tourcast.baseline import Baseline
 from tourcast.errors import TourcastError
 from tourcast.periods import MONTHLY, PeriodText, time_span
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Method, Request
+from tourcast.pipeline import compute_baseline, training_series
+from tourcast.plan import Correction, Method, Request, Training
 from tourcast.series import Series
 
 MONTHS_BEFORE = 77
@@ -21,14 +21,28 @@ _YEARS_OF_YEARLY_DATA = 20
 class PastEvent(Adjustment):
     name: str
     series: Series
+    corrections: tuple[Correction, ...] = ()
     kind: str = ""
     period: PeriodText | None = None  # to measure. None: the one with most of the event's days
     method: Method = Method()
 
 
+def typed_host(name: str, first: str, last: str, **figures: float | None) -> Host:
+    """With its event's days, its period, or no date. Days make the figures a month's."""
+    host = Host.checked(name=name, **figures)
+    if not first:
+        return host
+    span = Adjustment.checked(first=first, last=last).span
+    if not has_days(first):
+        return host.replace(period=first)
+    days = {"first_day": _day(span[0]), "last_day": _day(span[1] - MINUTE)}
+    return host.replace(period=MONTHLY.label(main_period(span, MONTHLY)[0]), **days)
+
+
 def measure_host(event: PastEvent) -> Host:
     """Fits models, so the window runs it on the engine."""
-    series, calendar = event.series, event.series.calendar
+    series = training_series(event.series, Training(corrections=event.corrections))
+    event, calendar = event.replace(series=series), series.calendar
     if calendar.months:
         span = time_span(event.period) if event.period else event.span
         ticks = np.array([main_period(span, calendar)[0]])

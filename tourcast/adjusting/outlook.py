@@ -21,8 +21,13 @@ class Figure:
     high: float
     actual: float  # of the periods that have happened
     growth: float  # percent, against a year earlier
-    against_reference: float  # percent, against the same periods of the reference year
+    reference: float  # the same periods of the reference year
+    is_open: bool  # some of its periods are still to come
     outcomes: Array  # `value` on each sample path
+
+    @property
+    def against_reference(self) -> float:
+        return _change(self.value, self.reference)
 
     def chance_of(self, target: float) -> float:
         """The percent of outcomes that reach the target."""
@@ -34,6 +39,11 @@ class Year:
     year: int  # in which it starts
     whole: Figure | None  # None where the forecast stops before the year's end
     quarters: tuple[Figure, ...]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is still to end, within the forecast."""
+        return self.whole is not None and self.whole.is_open
 
 
 def headline(result: Result) -> Figure:
@@ -101,7 +111,8 @@ def _figure(
         float(np.maximum(high, value)),
         float(history.aggregate(past)) if past.size else nothing_yet,
         _change(value, _value(result, earlier)),
-        np.nan if reference is None else _change(value, _value(result, reference)),
+        np.nan if reference is None else _value(result, reference),
+        bool(ahead.size),
         outcomes,
     )
 

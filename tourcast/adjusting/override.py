@@ -43,7 +43,8 @@ def edited_by_period(
     Only overrides of just these scenarios are touched. Ranges split and join as needed, so the
     dates of what a change returns do not matter.
     """
-    kept, old = [], {}
+    kept = []
+    old: dict[int, Override] = {}
     for override in overrides:
         first, last = override.tick_span(calendar)
         inside = sorted(tick for tick in changes if first <= tick <= last)

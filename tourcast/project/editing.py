@@ -64,6 +64,20 @@ def with_parts(project: Project, total: str, parts: Sequence[str]) -> Project:
     return edited
 
 
+def possible_parts(project: Project, total: str) -> list[str]:
+    """Counts with the same periods, other than the totals above it."""
+    series, barred = project.entry(total).series, [total]
+    while above := project.total_of.get(barred[-1]):
+        barred.append(above)
+    return [
+        name
+        for name, entry in project.by_name.items()
+        if entry.series.kind is series.kind is Kind.COUNT
+        and entry.series.calendar.frequency is series.calendar.frequency
+        and name not in barred
+    ]
+
+
 def with_new_total(project: Project, name: str, parts: Sequence[str]) -> Project:
     """A series that sums some others, placed before them and under the total that they share."""
     if len(parts) < 2:

@@ -1,6 +1,7 @@
 """Publishing a forecast, and later holding it against what happened."""
 
 import datetime
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,22 @@ from tourcast.project.model import Entry
 from tourcast.project.published import FIGURES, Publication, PublishedForecast
 
 
-def frozen_forecast(name: str, result: Result) -> PublishedForecast:
+def frozen_forecasts(results: Results) -> Iterator[PublishedForecast]:
+    """Of every series but those that have failed. Refuses at once if any is still to come."""
+    names = [name for name in results.project.by_name if name not in results.failed]
+    if waiting := [name for name in names if not results.is_settled(name)]:
+        raise TourcastError(f"{waiting[0]} has no final forecast yet: publish once it has.")
+    if not names:
+        raise TourcastError("There is no forecast to publish.")
+    return (_frozen(name, result) for name in names if (result := results.get(name)))
+
+
+def publication(name: str, scenario: str, forecasts: Iterable[PublishedForecast]) -> Publication:
+    today = datetime.date.today()
+    return Publication(name=name, date=today, scenario=scenario, forecasts=tuple(forecasts))
+
+
+def _frozen(name: str, result: Result) -> PublishedForecast:
     bridge = (result.base, result.events, result.overrides, result.allocated, result.final)
     figures = zip(FIGURES, (*bridge, *result.interval(80)), strict=True)
     history = result.baseline.history
@@ -26,27 +42,6 @@ def frozen_forecast(name: str, result: Result) -> PublishedForecast:
         start=history.last + 1,
         **{field: values.tolist() for field, values in figures},
     )
-
-
-def names_to_publish(results: Results) -> list[str]:
-    """Every series but those that have failed. Refuses while any is still being forecast."""
-    names = [name for name in results.project.by_name if name not in results.failed]
-    if waiting := [name for name in names if not results.is_settled(name)]:
-        raise TourcastError(f"{waiting[0]} has no final forecast yet: publish once it has.")
-    if not names:
-        raise TourcastError("There is no forecast to publish.")
-    return names
-
-
-def publication(
-    results: Results, name: str, forecasts: list[PublishedForecast] | None = None
-) -> Publication:
-    """Of every series, unless `forecasts` are given."""
-    if forecasts is None:
-        found = ((each, results.get(each)) for each in names_to_publish(results))
-        forecasts = [frozen_forecast(each, result) for each, result in found if result]
-    today = datetime.date.today()
-    return Publication(name=name, date=today, scenario=results.scenario, forecasts=tuple(forecasts))
 
 
 @dataclass(frozen=True)

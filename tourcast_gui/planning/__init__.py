@@ -1,0 +1,1 @@
+"""Events, overrides, scenarios, totals, the outlook, updating and publishing."""

@@ -1,0 +1,110 @@
+"""The selected series in every scenario, on one chart and side by side."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from tourcast.adjusting.outlook import headline
+from tourcast.adjusting.result import Result
+from tourcast.adjusting.results import Results
+from tourcast.baseline import Baseline
+from tourcast.engine import Update
+from tourcast.pipeline import compute_baseline
+from tourcast.plan import Request
+from tourcast.project.model import BASE
+from tourcast.worker import Failure
+from tourcast_gui import formatting, theme
+from tourcast_gui.document import Document
+from tourcast_gui.planning.base import Dialog
+from tourcast_gui.widgets.table import Column, Table
+
+_CHANNEL = "Comparing scenarios"
+
+
+class ComparisonDialog(Dialog):
+    def __init__(self, document: Document, parent: QWidget | None = None) -> None:
+        from tourcast_gui.charts.plot import Plot
+
+        super().__init__("Scenarios compared", parent)
+        self._document = document
+        self.plot, self.table = Plot("Scenarios"), Table("Scenarios by period")
+        self.plot.setMinimumHeight(300)
+        self.lay_out(self.plot, self.table)
+        self.resize(900, 640)
+        # Only drivers can give a scenario a baseline of its own.
+        project = document.project
+        driven = [name for name, entry in project.by_name.items() if entry.plan.drivers]
+        self._requests = {
+            scenario: {name: project.request(name, scenario) for name in driven}
+            for scenario in project.scenarios
+        }
+        self._outcomes: dict[Request, Baseline | Failure] = {}
+        if driven:
+            wanted = [each for requests in self._requests.values() for each in requests.values()]
+            document.jobs.submit(_CHANNEL, compute_baseline, wanted, self._receive, priority=5)
+            self.finished.connect(lambda: document.jobs.drop(_CHANNEL))
+        document.changed.connect(self._redraw)
+        self._redraw()
+
+    def _receive(self, update: Update) -> None:
+        self._outcomes |= update.outcomes
+        if update.outcomes:
+            self._redraw()
+
+    def _result(self, scenario: str) -> Result | None:
+        document = self._document
+        baselines, failed = dict(document.forecasts.baselines), set(document.forecasts.failures)
+        for name, request in self._requests[scenario].items():
+            baselines.pop(name, None)
+            if isinstance(outcome := self._outcomes.get(request), Baseline):
+                baselines[name] = outcome
+            elif outcome:
+                failed.add(name)
+        return Results(document.project, baselines, scenario, failed).get(document.selected or "")
+
+    def _redraw(self) -> None:
+        found = {scenario: self._result(scenario) for scenario in self._requests}
+        results = {scenario: result for scenario, result in found.items() if result}
+        missing = ", ".join(scenario for scenario in found if scenario not in results)
+        self.message.say(missing and f"No forecast yet for: {missing}.")
+        if results:
+            self._draw_chart(results)
+            self._fill_table(results)
+
+    def _draw_chart(self, results: dict[str, Result]) -> None:
+        colours, first = theme.colours(), next(iter(results.values()))
+        history, ticks = first.baseline.history, first.baseline.ticks
+        calendar = history.calendar
+
+        def describe(tick: int) -> str:
+            if not ticks[0] <= tick <= ticks[-1]:
+                return ""
+            values = ((name, each.final[tick - ticks[0]]) for name, each in results.items())
+            lines = (f"{name}: {formatting.number(value)}" for name, value in values)
+            return "\n".join([calendar.display(tick), *lines])
+
+        self.plot.begin(history.name, calendar, describe=describe)
+        recent = slice(-max(len(ticks), 8), None)
+        self.plot.line(history.ticks[recent], history.values[recent], colours.history, "Actual")
+        for place, (name, result) in enumerate(results.items()):
+            colour = colours.forecast if name == BASE else colours.line(place - 1)
+            line = self.plot.line(
+                [history.last, *ticks], [history.values[-1], *result.final], colour, name
+            )
+            line.setZValue(name == BASE)
+        tone = theme.tint(colours.forecast, 0.12)
+        self.plot.band(ticks, *first.interval(80), tone, f"80% range of {next(iter(results))}")
+
+    def _fill_table(self, results: dict[str, Result]) -> None:
+        first = next(iter(results.values()))
+        calendar, ticks = first.baseline.history.calendar, first.baseline.ticks.tolist()
+        label = headline(first).label
+        plain = partial(formatting.number, decimals=formatting.decimals_for(first.final.max()))
+        periods = Column(
+            "Period", lambda at: calendar.display(ticks[at - 1]) if at else label, None
+        )
+        figures = [
+            Column(name, [headline(result).value, *result.final.tolist()], plain)
+            for name, result in results.items()
+        ]
+        self.table.show_columns([periods, *figures], len(ticks) + 1)

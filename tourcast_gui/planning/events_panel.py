@@ -1,0 +1,152 @@
+"""The selected series' events and overrides."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QMenu, QPushButton
+
+from tourcast.adjusting.effect import effect_of
+from tourcast.adjusting.event import Event, outside_horizon
+from tourcast.adjusting.library import OTHER_KIND, kinds
+from tourcast.adjusting.presets import STUDY, new_event
+from tourcast.project.scenarios import scope_of
+from tourcast_gui import formatting, theme
+from tourcast_gui.document import Document
+from tourcast_gui.planning import wording
+from tourcast_gui.planning.base import DocumentWidget
+from tourcast_gui.planning.event_editor import EventEditor
+from tourcast_gui.planning.hosts_dialog import HostsDialog
+from tourcast_gui.planning.overrides import OverrideList
+from tourcast_gui.widgets.layout import boxed, column, row
+from tourcast_gui.widgets.table import Column, Table
+from tourcast_gui.widgets.text import Label, Message, button
+
+_INTRODUCTION = (
+    "Is a big event coming? Choose its kind, and Tourcast estimates the effect from what happened "
+    "to earlier hosts."
+)
+
+
+class EventsPanel(DocumentWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.place = 0  # of the event that is being edited
+        self.starters = {
+            kind: button(formatting.caption(kind), partial(self.add_event, kind))
+            for kind in kinds()
+        }
+        self.starters[OTHER_KIND].setText("Other event")
+        grid = QGridLayout()
+        for place, starter in enumerate(self.starters.values()):
+            grid.addWidget(starter, *divmod(place, 2))
+        self._start = boxed(column(Label(_INTRODUCTION, "muted"), grid))
+
+        self.list = Table("Events")
+        self.list.setSelectionBehavior(Table.SelectionBehavior.SelectRows)
+        self.list.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.list.selectionModel().currentRowChanged.connect(lambda now, _: self._pick(now.row()))
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self.add_button = QPushButton("Add an event")
+        self.add_button.setMenu(self._menu)
+        self.remove_button = button("Remove", self.remove_event)
+        self.status = Message()
+        self.editor = EventEditor()
+        self.editor.edited.connect(self._edit_event)
+        self.editor.refused.connect(lambda text: self.message.say(text, "error"))
+        self.editor.hosts_wanted.connect(lambda: HostsDialog(document, self.place, self).open())
+        buttons = row(self.add_button, None, self.remove_button)
+        self._editing = boxed(column(self.list, buttons, self.status, self.message, self.editor))
+        self.overrides = OverrideList(document)
+        self.setLayout(column(self._start, self._editing, self.overrides, None, margin=10))
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return self.document.entry.plan.events if self.document.entry else ()
+
+    def add_event(self, kind: str) -> None:
+        """`kind` may also be `STUDY`."""
+        document, entry = self.document, self.document.entry
+        if entry is None:
+            return
+        result = self.document.shown_result
+        event = new_event(
+            kind, result.baseline.history if result else entry.series, document.project.library
+        )
+        self.place = len(self.events)
+        event = event.replace(scenarios=scope_of(document.scenario))
+        self.document.edit_plan("Add an event", events=(*self.events, event))
+        self.editor.first.setFocus()
+        self.editor.first.selectAll()
+
+    def remove_event(self) -> None:
+        self.message.clear()
+        kept = tuple(each for place, each in enumerate(self.events) if place != self.place)
+        self.document.edit_plan("Remove an event", events=kept)
+
+    def redraw(self) -> None:
+        entry, events = self.document.entry, self.events
+        self.setEnabled(entry is not None)
+        self._start.setVisible(not events)
+        self._editing.setVisible(bool(events))
+        if entry is None or not events:
+            return
+        self.place = min(self.place, len(events) - 1)
+        self._show_list()
+        self.editor.show_event(events[self.place], entry.series, self.document.project)
+        self._show_status(events[self.place])
+
+    def _show_list(self) -> None:
+        events, entry = self.events, self.document.entry
+        self.list.setVisible(len(events) > 1)
+        if entry is None or len(events) < 2:
+            return
+        effects = [effect_of(event, entry.series.calendar) for event in events]
+        starts = [(wording.dating_calendar(event), event) for event in events]
+
+        def colour(place: int) -> str | None:
+            is_on = events[place].applies_in(self.document.scenario)
+            return None if is_on else theme.colours().muted
+
+        texts = {
+            "Event": [event.name for event in events],
+            "From": [each.display(event.tick_span(each)[0]) for each, event in starts],
+            "Effect": [wording.size(e, x, x.during) for e, x in zip(events, effects, strict=True)],
+        }
+        self.list.show_columns([Column(*each, None, colour=colour) for each in texts.items()])
+        for place in (1, 2):
+            self.list.horizontalHeader().setSectionResizeMode(
+                place, QHeaderView.ResizeMode.ResizeToContents
+            )
+        self.list.fit_height(5)
+        self.list.selectRow(self.place)
+
+    def _show_status(self, event: Event) -> None:
+        baseline = result.baseline if (result := self.document.result) else None
+        if not event.applies_in(self.document.scenario):
+            self.status.say(f'This event is no part of the scenario "{self.document.scenario}".')
+        elif baseline and event.is_past(baseline.history.calendar, baseline.ticks):
+            self.status.say("This event is past: whatever it did is in the data now.")
+        else:
+            self.status.say(outside_horizon(event, baseline) if baseline else "", "warning")
+
+    def _pick(self, place: int) -> None:
+        if place >= 0 and place != self.place:
+            self.place = place
+            self.message.clear()
+            self.redraw()
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        for kind in (*kinds(self.document.project.library), STUDY):
+            self._menu.addAction(formatting.caption(kind), partial(self.add_event, kind))
+
+    def _edit_event(self, changes: dict[str, Any]) -> None:
+        events = list(self.events)
+        if self.place >= len(events):
+            return  # a field lost the focus as its event went
+        with self.message.catching():
+            events[self.place] = events[self.place].replace(**changes)
+            self.document.edit_plan("Change an event", events=tuple(events))
+        if self.message.text():
+            self.redraw()

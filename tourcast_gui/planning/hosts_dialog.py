@@ -1,0 +1,233 @@
+"""Choosing an event's earlier hosts: filters, ticks and weights, with each host's figures."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from tourcast.adjusting.effect import effect_of
+from tourcast.adjusting.event import Event
+from tourcast.adjusting.host import Host
+from tourcast.adjusting.library import OTHER_KIND, SIZES, STUDY_HOSTS, library, size_of
+from tourcast.adjusting.timing import transferred
+from tourcast.project.editing import unique_name
+from tourcast_gui import formatting
+from tourcast_gui.document import Document
+from tourcast_gui.planning import wording
+from tourcast_gui.planning.base import Dialog
+from tourcast_gui.planning.new_host_dialog import NewHostDialog
+from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.layout import row
+from tourcast_gui.widgets.text import Label, button
+
+_NAME, _WEIGHT = 0, 1
+_COLUMNS = {
+    "Host": "Tick the hosts that are like you.",
+    "Weight": "2 counts a host twice. Type to change it.",
+    "Period": "The period that holds most of the host's event.",
+    "Forecast": "What the years before the event led one to expect.",
+    "Observed": "What was counted.",
+    "Effect": "Observed against forecast.",
+    "Usual error": "How far off the host's forecast usually was (MAPE). A smaller effect is noise.",
+    "Before": "The effect in the month before the event.",
+    "After": "The effect in the month after the event.",
+    "For you": "The host's effect, moved to your event's dates and your series' periods.",
+    "Counted": "Arrivals at hotels leave out visitors who stay elsewhere.",
+}
+_FILTERS: dict[str, tuple[str, Callable[[Host], str]]] = {
+    "Kind": ("Every kind", lambda host: host.kind or OTHER_KIND),
+    "Region": ("Every region", lambda host: host.region),
+    "Size": ("Every size", size_of),
+    "Counted": ("Whatever was counted", lambda host: host.counted),
+}
+
+
+def _key(host: Host) -> tuple[str, str]:
+    return host.kind, host.name
+
+
+class HostsDialog(Dialog):
+    """Each change is an edit of the document at once."""
+
+    def __init__(self, document: Document, place: int, parent: QWidget | None = None) -> None:
+        super().__init__("Earlier hosts", parent)
+        assert document.selected is not None
+        self._document, self._series, self._place = document, document.selected, place
+        self._rows: list[Host] = []
+        self.filters = {title: Choice(title) for title in _FILTERS}
+        self._offer_filters()
+        self.filters["Kind"].show_value(self._event.kind)
+        self.filters["Kind"].setCurrentIndex(max(self.filters["Kind"].currentIndex(), 0))
+        for choice in self.filters.values():
+            choice.committed.connect(self._take_matching)
+        self.table = QTableWidget(0, len(_COLUMNS))
+        self._set_up_table()
+        self.summary = Label(role="note")
+        self.source = Label(role="muted")
+        self.remove_button = button("Remove my host", self._remove_own)
+        buttons = row(
+            button("Add a host…", self._ask_for_host, tip="Another host, or your own past event."),
+            self.remove_button,
+            None,
+            button("Use the study's three hosts", self.use_study),
+        )
+        self.lay_out(row(*self.filters.values()), self.table, self.source, buttons, self.summary)
+        self.resize(1020, 540)
+        self._redraw()
+
+    @property
+    def _event(self) -> Event:
+        return self._document.project.entry(self._series).plan.events[self._place]
+
+    @property
+    def _known(self) -> tuple[Host, ...]:
+        return library() + self._document.project.library
+
+    def use_study(self) -> None:
+        self._edit(hosts=STUDY_HOSTS, rule="mean")
+
+    def add_host(self, host: Host) -> None:
+        """To this event, and to the planner's own library."""
+        taken = {each.name for each in self._known + self._event.hosts}
+        host = host.replace(name=unique_name(host.name, taken))
+        self._edit((*self._document.project.library, host), hosts=(*self._event.hosts, host))
+        self._offer_filters()
+
+    def _set_up_table(self) -> None:
+        table = self.table
+        table.setAccessibleName("Earlier hosts")
+        for place, (title, tip) in enumerate(_COLUMNS.items()):
+            item = _item(title, place)
+            item.setToolTip(formatting.tooltip(tip))
+            table.setHorizontalHeaderItem(place, item)
+        table.verticalHeader().hide()
+        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        table.horizontalHeader().setStretchLastSection(True)
+        table.horizontalHeader().setHighlightSections(False)
+        table.setAlternatingRowColors(True)
+        table.setShowGrid(False)
+        table.setWordWrap(False)
+        table.setTabKeyNavigation(False)
+        table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        table.itemChanged.connect(self._change)
+        table.currentCellChanged.connect(self._show_source)
+
+    def _offer_filters(self) -> None:
+        for title, (everything, value_of) in _FILTERS.items():
+            choice, chosen = self.filters[title], self.filters[title].value
+            values = SIZES if title == "Size" else sorted({*map(value_of, self._known)} - {""})
+            choice.set_options([(everything, None), *((value, value) for value in values)])
+            choice.show_value(chosen)
+
+    def _matching(self) -> list[Host]:
+        return [
+            host
+            for host in self._known
+            if all(
+                self.filters[title].value in (None, value_of(host))
+                for title, (_, value_of) in _FILTERS.items()
+            )
+        ]
+
+    def _take_matching(self) -> None:
+        """The hosts that pass the filters are the ones to use. They keep any weight they had."""
+        chosen = {_key(host): host for host in self._event.hosts}
+        known = set(map(_key, self._known + STUDY_HOSTS))
+        typed = [host for host in self._event.hosts if _key(host) not in known]
+        self._edit(hosts=(*(chosen.get(_key(host), host) for host in self._matching()), *typed))
+
+    def _redraw(self) -> None:
+        event = self._event
+        calendar = self._document.project.entry(self._series).series.calendar
+        effect = effect_of(event, calendar)
+        unticked = {_key(host): host.replace(weight=0) for host in self._matching()}
+        self._rows = list((unticked | {_key(host): host for host in event.hosts}).values())
+        self.table.blockSignals(True)
+        self.table.setRowCount(len(self._rows))
+        for line, host in enumerate(self._rows):
+            for_you = wording.size(event, effect, transferred(host, event, calendar))
+            for place, text in enumerate((*_figures(host), for_you, host.counted)):
+                if (item := self.table.item(line, place)) is None:
+                    self.table.setItem(line, place, item := _item("", place))
+                item.setText(text)
+                if place == _NAME:
+                    item.setCheckState(Qt.CheckState(2 * bool(host.weight)))
+        self.table.blockSignals(False)
+        self.summary.setText(wording.effect_sentence(event, effect, calendar).replace("\n", " "))
+        self._show_source()
+
+    def _current(self) -> Host | None:
+        line = self.table.currentRow()
+        return self._rows[line] if 0 <= line < len(self._rows) else None
+
+    def _show_source(self) -> None:
+        host = self._current()
+        self.remove_button.setEnabled(bool(host and _key(host) not in map(_key, library())))
+        if host is None:
+            self.source.setText("Select a host to see its dates and its source.")
+            return
+        days = [wording.day(each) for each in (host.first_day, host.last_day) if each]
+        source = host.publisher and f"Source: {host.publisher}"
+        facts = filter(None, (host.kind, " to ".join(days), source, host.note.rstrip(".")))
+        self.source.setText(". ".join([host.name, *facts]) + ".")
+
+    def _change(self, item: QTableWidgetItem) -> None:
+        host = self._rows[item.row()]
+        with self.message.catching():
+            if item.column() == _NAME:
+                weight = float(item.checkState() == Qt.CheckState.Checked)
+            else:
+                weight = formatting.parse_number(item.text()) or 0
+            hosts = {_key(each): each for each in self._event.hosts}
+            self._edit(hosts=tuple((hosts | {_key(host): host.replace(weight=weight)}).values()))
+        if self.message.text():
+            self._redraw()
+
+    def _ask_for_host(self) -> None:
+        dialog = NewHostDialog(self._document, self._event.kind or OTHER_KIND, self)
+        dialog.made.connect(self.add_host)
+        dialog.open()
+
+    def _remove_own(self) -> None:
+        if host := self._current():
+            own, hosts = (
+                tuple(each for each in hosts if _key(each) != _key(host))
+                for hosts in (self._document.project.library, self._event.hosts)
+            )
+            self._edit(own, hosts=hosts)
+
+    def _edit(self, own: tuple[Host, ...] | None = None, **changes: Any) -> None:
+        project = self._document.project
+        events = list(project.entry(self._series).plan.events)
+        events[self._place] = self._event.replace(**changes)
+        project = project.with_plan(self._series, events=tuple(events))
+        self._document.edit(
+            "Change an event's hosts", project if own is None else project.replace(library=own)
+        )
+        self._redraw()
+
+
+def _figures(host: Host) -> tuple[str, ...]:
+    return (
+        host.name,
+        formatting.number(host.weight),
+        wording.period(host.period) if host.period else "",
+        formatting.number(host.forecast),
+        formatting.number(host.observed),
+        formatting.percent(host.effect, signed=True),
+        formatting.percent(host.usual_error),
+        formatting.percent(host.before, signed=True),
+        formatting.percent(host.after, signed=True),
+    )
+
+
+def _item(text: str, place: int) -> QTableWidgetItem:
+    item, flag, side = QTableWidgetItem(text), Qt.ItemFlag, Qt.AlignmentFlag
+    extra = {_NAME: flag.ItemIsUserCheckable, _WEIGHT: flag.ItemIsEditable}
+    item.setFlags(flag.ItemIsEnabled | flag.ItemIsSelectable | extra.get(place, flag.NoItemFlags))
+    is_text = place in (_NAME, len(_COLUMNS) - 1)
+    item.setTextAlignment((side.AlignLeft if is_text else side.AlignRight) | side.AlignVCenter)
+    return item

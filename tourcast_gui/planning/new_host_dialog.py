@@ -1,0 +1,116 @@
+"""A host of the planner's own: a percentage, a pair of figures, or a series to measure."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from tourcast.adjusting.host import Host
+from tourcast.adjusting.library import kinds, library
+from tourcast.adjusting.measure import PastEvent, measure_host, typed_host
+from tourcast.engine import Update
+from tourcast.errors import TourcastError
+from tourcast.worker import Failure
+from tourcast_gui import formatting
+from tourcast_gui.document import Document
+from tourcast_gui.planning.base import Dialog
+from tourcast_gui.widgets.fields import Choice, TextEdit
+from tourcast_gui.widgets.layout import form
+
+_CHANNEL = "Measuring"
+_WAYS = (
+    ("Its effect, in percent", "percent"),
+    ("A forecast and an observed figure", "figures"),
+    ("A series in this project: Tourcast measures it", "series"),
+)
+
+
+class NewHostDialog(Dialog):
+    made = Signal(object)  # a Host
+
+    def __init__(self, document: Document, kind: str, parent: QWidget | None = None) -> None:
+        super().__init__("Add a host", parent)
+        self._document = document
+        known = library() + document.project.library
+        self.name = TextEdit("Host's name", "Qatar 2022")
+        self.kind = _suggesting("Kind of event", kinds(document.project.library), kind)
+        self.way = Choice("What you have", _WAYS)
+        self.percent = TextEdit("Effect in percent", "In the event's main period")
+        self.forecast, self.observed = TextEdit("Forecast"), TextEdit("Observed")
+        self.series = Choice("Series", ((name, name) for name in document.project.by_name))
+        self.series.show_value(document.selected)
+        self.first = TextEdit("Event's month or first day", "2022-11, or 2022-11-20")
+        self.last = TextEdit("Event's last day", "If you know it")
+        self.region = _suggesting("Region", sorted({host.region for host in known} - {""}))
+        self.counted = _suggesting("Counted", sorted({host.counted for host in known} - {""}))
+        self._form = form(
+            ("Name", self.name),
+            ("Kind", self.kind),
+            ("You have", self.way),
+            ("Effect, %", self.percent),
+            ("Forecast", self.forecast),
+            ("Observed", self.observed),
+            ("Series", self.series),
+            ("Month or first day", self.first),
+            ("Last day", self.last),
+            ("Region", self.region),
+            ("Counted", self.counted),
+        )
+        self.lay_out(self._form, confirm="Add")
+        self.setMinimumWidth(500)
+        self.way.committed.connect(self._show_way)
+        self.finished.connect(lambda: document.jobs.drop(_CHANNEL))
+        self._show_way(self.way.value)
+
+    def confirm(self) -> None:
+        first = self.first.text().strip()
+        last = self.last.text().strip() or first
+        name = self.name.text().strip()
+        if self.way.value == "series":
+            self._measure(name, first, last)
+            return
+        fields = ("percent",) if self.way.value == "percent" else ("forecast", "observed")
+        figures = {each: formatting.parse_number(getattr(self, each).text()) for each in fields}
+        self._finish(typed_host(name or "My host", first, last, **figures))
+
+    def _show_way(self, way: str) -> None:
+        self._form.setRowVisible(self.percent, way == "percent")
+        self._form.setRowVisible(self.forecast, way == "figures")
+        self._form.setRowVisible(self.observed, way == "figures")
+        self._form.setRowVisible(self.series, way == "series")
+
+    def _measure(self, name: str, first: str, last: str) -> None:
+        if not first:
+            raise TourcastError("Give the month of the event, or its first and last day.")
+        request = self._document.project.request(self.series.value)
+        event = PastEvent.checked(
+            name=name or f"{request.series.name} {first}",
+            series=request.series,
+            corrections=request.training.corrections,
+            method=request.method,
+            first=first,
+            last=last,
+        )
+        self.message.say("Forecasting from the years before the event…")
+        self._document.jobs.submit(_CHANNEL, measure_host, [event], self._receive, priority=5)
+
+    def _receive(self, update: Update) -> None:
+        for outcome in update.outcomes.values():
+            if isinstance(outcome, Failure):
+                self.message.say(outcome.message, "error")
+            else:
+                self._finish(outcome)
+
+    def _finish(self, host: Host) -> None:
+        labels = ("kind", "region", "counted")
+        self.made.emit(
+            host.replace(**{each: getattr(self, each).currentText().strip() for each in labels})
+        )
+        self.accept()
+
+
+def _suggesting(name: str, suggestions: list[str], text: str = "") -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.setEditable(True)
+    box.addItems(suggestions)
+    box.setCurrentText(text)
+    return box

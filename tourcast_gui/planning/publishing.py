@@ -1,0 +1,82 @@
+"""The action that freezes the forecasts of all series."""
+
+import time
+from collections.abc import Iterator
+from datetime import date
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from tourcast.adjusting.results import Results
+from tourcast.project.editing import unique_name
+from tourcast.project.published import PublishedForecast
+from tourcast.project.track_record import frozen_forecasts, publication
+from tourcast_gui.document import Document
+from tourcast_gui.planning import wording
+from tourcast_gui.planning.base import Dialog
+from tourcast_gui.widgets.fields import TextEdit
+from tourcast_gui.widgets.layout import form
+from tourcast_gui.widgets.text import Label
+
+_SECONDS_AT_A_TIME = 0.03
+EXPLANATION = (
+    "Publishing keeps a copy of every series' forecast as it is today, in this project. Nothing "
+    "is sent anywhere. Once newer figures are in, the track record shows how it did, and whether "
+    "your events and overrides helped."
+)
+
+
+class PublishAction(QAction):
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__("&Publish this forecast…", parent)
+        self._document, self._parent = document, parent
+        self.triggered.connect(self._ask)
+        document.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        self.setEnabled(bool(self._document.project.entries))
+
+    def _ask(self) -> None:
+        PublishDialog(self._document, self._parent).open()
+
+
+class PublishDialog(Dialog):
+    """Freezes a few series at a time, so that a thousand do not stall the window."""
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__("Publish", parent)
+        self.name = TextEdit("Name")
+        self.name.setText(f"Forecast of {wording.day(date.today())}")
+        self.lay_out(Label(EXPLANATION, "muted"), form(("Name", self.name)), confirm="Publish")
+        self.setMinimumWidth(460)
+        self._document = document
+        self._waiting: Iterator[PublishedForecast] = iter(())
+        self._frozen: list[PublishedForecast] = []
+        self._timer = QTimer(self, interval=0)
+        self._timer.timeout.connect(self._freeze_some)
+        self.finished.connect(self._timer.stop)
+
+    def confirm(self) -> None:
+        document, forecasts = self._document, self._document.forecasts
+        baselines, failed = dict(forecasts.baselines), set(forecasts.failures)
+        results = Results(document.project, baselines, document.scenario, failed)
+        self._waiting, self._frozen = frozen_forecasts(results), []
+        self.confirm_button.setEnabled(False)
+        self._timer.start()
+
+    def _freeze_some(self) -> None:
+        deadline = time.monotonic() + _SECONDS_AT_A_TIME
+        for forecast in self._waiting:
+            self._frozen.append(forecast)
+            if time.monotonic() > deadline:
+                return
+        project = self._document.project
+        taken = [each.name for each in project.publications]
+        name = unique_name(self.name.text().strip() or "Forecast", taken)
+        published = publication(name, self._document.scenario, self._frozen)
+        self._document.edit(
+            "Publish", project.replace(publications=(*project.publications, published))
+        )
+        self.accept()

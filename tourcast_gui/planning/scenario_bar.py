@@ -1,0 +1,86 @@
+"""Choosing, naming and comparing scenarios."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from tourcast.project.model import BASE
+from tourcast.project.scenarios import renamed_scenario, with_scenario, without_scenario
+from tourcast_gui import formatting
+from tourcast_gui.document import Document
+from tourcast_gui.planning.base import DocumentWidget, NameDialog
+from tourcast_gui.planning.comparison import ComparisonDialog
+from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.layout import row
+from tourcast_gui.widgets.text import Label, button
+
+_EXPLANATION = (
+    "A scenario starts as the base. Events and overrides that you add while it is shown belong "
+    "to it alone; those of the base hold in every scenario."
+)
+
+
+class ScenarioBar(DocumentWidget):
+    """One button until the project has a second scenario."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.choice = Choice("Scenario")
+        self.choice.setMinimumContentsLength(8)
+        self.choice.setMaximumWidth(170)
+        self.choice.setToolTip(formatting.tooltip(_EXPLANATION))
+        self.choice.committed.connect(document.select_scenario)
+        self._title = Label("Scenario", wraps=False)
+        self.compare_button = button("Compare", lambda: ComparisonDialog(document, self).open())
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self._menu_button = QPushButton("Scenarios")
+        self._menu_button.setAccessibleName("Add, rename or remove scenarios")
+        self._menu_button.setToolTip(formatting.tooltip(_EXPLANATION))
+        self._menu_button.setMenu(self.menu)
+        self.setLayout(row(None, self._title, self.choice, self.compare_button, self._menu_button))
+
+    def redraw(self) -> None:
+        scenarios = self.document.project.scenarios
+        self.choice.set_options((name, name) for name in scenarios)
+        self.choice.show_value(self.document.scenario)
+        for widget in (self._title, self.choice, self.compare_button):
+            widget.setVisible(len(scenarios) > 1)
+        self._menu_button.setText("Edit" if len(scenarios) > 1 else "Scenarios")
+        self.setEnabled(self.document.entry is not None)
+
+    def add(self, name: str) -> None:
+        self.document.edit("Add a scenario", with_scenario(self.document.project, name))
+        self.document.select_scenario(self.document.project.scenarios[-1])
+
+    def rename(self, name: str) -> None:
+        document = self.document
+        place = document.project.scenarios.index(document.scenario)
+        renamed = renamed_scenario(document.project, document.scenario, name)
+        document.edit("Rename a scenario", renamed)
+        document.select_scenario(renamed.scenarios[place])
+
+    def remove(self) -> None:
+        document = self.document
+        document.edit("Remove a scenario", without_scenario(document.project, document.scenario))
+        document.select_scenario(BASE)
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        taken = {name.casefold() for name in self.document.project.scenarios}
+        for name in ("Low", "High"):
+            if name.casefold() not in taken:
+                self.menu.addAction(f"Add &{name}", partial(self.add, name))
+        self.menu.addAction("&Add another…", self._ask_to_add)
+        if self.document.scenario != BASE:
+            self.menu.addSeparator()
+            self.menu.addAction("Re&name this one…", self._ask_to_rename)
+            self.menu.addAction("&Remove this one, with its adjustments", self.remove)
+
+    def _ask_to_add(self) -> None:
+        title = "Add a scenario"
+        NameDialog(title, self, "", self.add, confirm="Add", explanation=_EXPLANATION).open()
+
+    def _ask_to_rename(self) -> None:
+        name = self.document.scenario
+        NameDialog("Rename the scenario", self, name, self.rename, confirm="Rename").open()

@@ -1,0 +1,124 @@
+"""Which series add up to which."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
+
+from tourcast.project.editing import possible_parts, with_new_total, with_parts
+from tourcast_gui.document import Document
+from tourcast_gui.planning.base import Dialog, DocumentWidget
+from tourcast_gui.widgets.fields import TextEdit
+from tourcast_gui.widgets.layout import column, form, row
+from tourcast_gui.widgets.text import Label, button
+
+
+class _Ticks(QListWidget):
+    """Names with tick boxes, and a search field to go above them."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setUniformItemSizes(True)
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName(f"Search {name.lower()}")
+        self.search.textChanged.connect(self._narrow)
+        self._names: list[str] = []
+
+    @property
+    def _rows(self) -> list[QListWidgetItem]:
+        return [self.item(place) for place in range(self.count())]
+
+    @property
+    def ticked(self) -> list[str]:
+        return [item.text() for item in self._rows if item.checkState() == Qt.CheckState.Checked]
+
+    def show_names(self, names: list[str], ticked: set[str]) -> None:
+        self.blockSignals(True)
+        if names != self._names:
+            self.clear()
+            self.addItems(names)
+            self._narrow()
+        for item in self._rows:
+            item.setCheckState(Qt.CheckState(2 * (item.text() in ticked)))
+        self.blockSignals(False)
+        self._names = names
+
+    def with_found(self, is_ticked: bool) -> set[str]:
+        """The ticks as they would be with all that the search finds set alike."""
+        found = {item.text() for item in self._rows if not item.isHidden()}
+        return set(self.ticked) | found if is_ticked else set(self.ticked) - found
+
+    def _narrow(self) -> None:
+        wanted = self.search.text().casefold()
+        for item in self._rows:
+            item.setHidden(wanted not in item.text().casefold())
+
+
+class TotalsEditor(DocumentWidget):
+    """Ticks the selected series' parts."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.summary = Label(role="muted")
+        self.parts = _Ticks("Parts")
+        self.parts.itemChanged.connect(lambda: self._set_parts(set(self.parts.ticked)))
+        every = button("All", lambda: self._set_parts(self.parts.with_found(True)), "link")
+        none = button("None", lambda: self._set_parts(self.parts.with_found(False)), "link")
+        self.new_button = button("New total…", lambda: NewTotalDialog(document, self).open())
+        self.new_button.setToolTip("Add up some series, where the file has no total for them.")
+        finding = row(self.parts.search, every, none, spacing=10)
+        self.setLayout(
+            column(self.summary, finding, self.parts, self.message, row(self.new_button, None))
+        )
+        self._names: list[str] = []
+        self._drawn: tuple[object, ...] = ()
+
+    def redraw(self) -> None:
+        project, name = self.document.project, self.document.selected
+        self.setEnabled(name is not None)
+        names = possible_parts(project, name) if name else []
+        parts, above = project.totals.get(name or "", ()), project.total_of.get(name or "")
+        if (state := (name, names, parts, above)) == self._drawn:
+            return
+        self._names, self._drawn = names, state
+        self.parts.show_names(names, set(parts))
+        belongs = f"{name} is a part of {above}. " if above else ""
+        if parts:
+            noun = "part" if len(parts) == 1 else f"{len(parts):,} parts"
+            text = f"Its {noun} will add up to {name}, with a remainder for what is not covered."
+        elif names:
+            text = f"If {name} is a total, tick its parts, and their forecasts will add up to it."
+        else:
+            text = "No other series can be added up to it: that takes counts with the same periods."
+        self.summary.setText(belongs + text)
+
+    def _set_parts(self, ticked: set[str]) -> None:
+        document = self.document
+        parts = [name for name in self._names if name in ticked]
+        with self.message.catching():
+            edited = with_parts(document.project, document.selected or "", parts)
+            document.edit("Change a total's parts", edited)
+        if self.message.text():
+            self._drawn = ()
+            self.redraw()
+
+
+class NewTotalDialog(Dialog):
+    def __init__(self, document: Document, parent: DocumentWidget) -> None:
+        super().__init__("New total", parent)
+        self._document = document
+        self.name, self.parts = TextEdit("Name of the total", "Total"), _Ticks("Parts")
+        names = list(document.project.by_name)
+        self.parts.show_names(names, set())
+        every = button(
+            "All", lambda: self.parts.show_names(names, self.parts.with_found(True)), "link"
+        )
+        finding = row(self.parts.search, every, spacing=10)
+        self.lay_out(form(("Name", self.name)), finding, self.parts, confirm="Add up")
+        self.resize(420, 460)
+
+    def confirm(self) -> None:
+        before = self._document.project
+        project = with_new_total(before, self.name.text(), self.parts.ticked)
+        self._document.edit("Add a total", project)
+        self._document.select(next(name for name in project.by_name if name not in before.by_name))
+        self.accept()

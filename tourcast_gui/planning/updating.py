@@ -1,0 +1,151 @@
+"""The monthly update: read the newer file as the last one was read, and show what is new in it."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
+
+from tourcast.errors import TourcastError
+from tourcast.project.editing import with_reading
+from tourcast.project.update import Change, DataUpdate, read_with, updated
+from tourcast.reading.result import Reading
+from tourcast.reading.source import ReadOptions, ReadRequest
+from tourcast_gui import formatting
+from tourcast_gui.document import Document
+from tourcast_gui.importing.importer import Importer
+from tourcast_gui.planning.base import Dialog
+from tourcast_gui.widgets.table import Column, Table
+from tourcast_gui.widgets.text import Heading, Label
+
+_TITLE = "Update from a newer file"
+
+
+class UpdateAction(QAction):
+    """Updates the selected series, and all that were read with it."""
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(f"&{_TITLE}…", parent)
+        self._document, self._parent = document, parent
+        self._expected: list[str] = []
+        self._importer = Importer(document.jobs, parent)
+        self._importer.finished.connect(self._review)
+        self._importer.failed.connect(self._refuse)
+        self.triggered.connect(self._ask)
+        document.changed.connect(self._follow)
+        self._follow()
+
+    def update_from(self, paths: Sequence[str | Path]) -> None:
+        if (entry := self._document.entry) is None:
+            return
+        self._expected = read_with(self._document.project, entry.series.name)
+        options = entry.source.options if entry.source else ReadOptions()
+        request = ReadRequest(paths=tuple(map(Path, paths)), options=options)
+        self._importer.read(request, pick=False)
+
+    def _follow(self) -> None:
+        self.setEnabled(self._document.entry is not None)
+
+    def _ask(self) -> None:
+        paths, _ = QFileDialog.getOpenFileNames(self._parent, _TITLE)
+        if paths:
+            self.update_from(paths)
+
+    def _review(self, reading: Reading) -> None:
+        project = self._document.project
+        try:
+            update = updated(project, reading, [n for n in self._expected if n in project.by_name])
+        except TourcastError as error:
+            self._refuse(str(error))
+        else:
+            UpdateDialog(self._document, update, self._parent).open()
+
+    def _refuse(self, sentence: str) -> None:
+        dialog = Dialog(_TITLE, self._parent)
+        dialog.lay_out(Label("Nothing was changed."))
+        dialog.message.say(sentence, "error")
+        dialog.setMinimumWidth(460)
+        dialog.open()
+
+
+class UpdateDialog(Dialog):
+    def __init__(self, document: Document, update: DataUpdate, parent: QWidget) -> None:
+        super().__init__(_TITLE, parent)
+        self._document, self._update = document, update
+        changes, others = update.changes, len(update.others.series)
+        added = sum(len(change.added) for change in changes)
+        revisions = [(change, tick) for change in changes for tick in change.revised.tolist()]
+        self.title = Label(
+            f"{_counted(added, 'value')} added and {len(revisions):,} revised, "
+            f"in {len(changes):,} series"
+            if changes
+            else "This file holds no new or revised values",
+            "title",
+        )
+        self.series, self.revisions = _series_table(changes), _revisions_table(revisions)
+        self.add_others = QCheckBox(f"Also add the file's {others:,} other series to the project")
+        parts: list[QWidget] = [self.title]
+        if changes:
+            parts += [Label("Your settings, events and overrides stay.", "muted"), self.series]
+        if revisions:
+            parts += [Heading("Revised values"), self.revisions]
+        parts += [self.add_others] if others else []
+        self.lay_out(*parts, confirm="Update" if changes or others else "")
+        self.message.say("\n".join(update.notes[:6]))
+        self.setMinimumWidth(680)
+
+    def confirm(self) -> None:
+        project = self._update.project
+        if self.add_others.isChecked():
+            project = with_reading(project, self._update.others)
+        self._document.edit("Update the data", project)
+        self.accept()
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _series_table(changes: Sequence[Change]) -> Table:
+    def added(place: int) -> str:
+        calendar, ticks = changes[place].new.calendar, changes[place].added
+        return calendar.display_span(ticks[0], ticks[-1]) if ticks.size else ""
+
+    table = Table("Series that change")
+    table.show_columns(
+        [
+            Column("Series", [change.new.name for change in changes], None),
+            Column("New periods", added, None),
+            Column("Added", [len(change.added) for change in changes]),
+            Column("Revised", [len(change.revised) for change in changes]),
+        ]
+    )
+    table.fit_height(8)
+    return table
+
+
+def _revisions_table(revisions: list[tuple[Change, int]]) -> Table:
+    def value(side: str, place: int) -> float:
+        change, tick = revisions[place]
+        return float(getattr(change, side).at(tick))
+
+    def percent(place: int) -> float | None:
+        old = value("old", place)
+        return 100 * (value("new", place) / old - 1) if old else None
+
+    table = Table("Revised values")
+    table.show_columns(
+        [
+            Column("Series", lambda place: revisions[place][0].new.name, None),
+            Column(
+                "Period", lambda at: revisions[at][0].new.calendar.display(revisions[at][1]), None
+            ),
+            Column("Was", partial(value, "old")),
+            Column("Now", partial(value, "new")),
+            Column("Change", percent, partial(formatting.percent, signed=True)),
+        ],
+        len(revisions),
+    )
+    table.fit_height(6)
+    return table
