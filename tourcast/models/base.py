@@ -119,6 +119,7 @@ class Spec(Frozen, ABC):
     title: ClassVar[str]
     is_advanced: ClassVar[bool] = False
     takes_drivers: ClassVar[bool] = False
+    takes_partners: ClassVar[bool] = False
 
     @property
     def caption(self) -> str:

@@ -16,8 +16,12 @@ class SeasonalNaive(SingleModel):
     """Repeats the last year, or the last week. The yardstick for every other model."""
 
     title: ClassVar[str] = "Seasonal naive"
+    longest: ClassVar[int] = 50_000
     name: Literal["snaive"] = "snaive"
     transform: TransformName = "sqrt"
+
+    def needs_cycles_removed(self, history: History) -> bool:
+        return False
 
     def fit_transformed(self, history: History) -> Fit:
         return _NaiveFit(self, history)
@@ -25,7 +29,7 @@ class SeasonalNaive(SingleModel):
 
 def naive_lag(history: History) -> int:
     """The longest whole cycle that has been seen once; 52 for weekly data."""
-    lengths = [length for length in history.seasons if length == int(length)] or history.seasons
+    lengths = history.whole_seasons or history.seasons
     return max((round(each) for each in lengths if each < len(history.values) + 1), default=1)
 
 

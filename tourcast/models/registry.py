@@ -4,13 +4,18 @@ from typing import Any
 
 from tourcast.errors import TourcastError
 from tourcast.models.auto import Auto
+from tourcast.models.bagging import Bagged
 from tourcast.models.base import Spec
 from tourcast.models.combination import Combination, Member
 from tourcast.models.ets import Ets
 from tourcast.models.naive import SeasonalNaive
 from tourcast.models.networks import Mlp, Nnar, PeriodicAr
+from tourcast.models.profile import Profile
+from tourcast.models.prophet import Prophet
 from tourcast.models.sarima import Sarima
+from tourcast.models.structural import Structural
 from tourcast.models.theta import Theta
+from tourcast.models.var import Var
 
 MODELS: dict[str, type[Spec]] = {
     model.model_fields["name"].default: model
@@ -23,7 +28,12 @@ MODELS: dict[str, type[Spec]] = {
         Ets,
         Theta,
         SeasonalNaive,
+        Prophet,
+        Profile,
+        Structural,
         PeriodicAr,
+        Var,
+        Bagged,
     )
 }
 

@@ -2,10 +2,9 @@
 
 from tourcast.models.base import History
 from tourcast.models.combination import Combination, Member
-from tourcast.models.naive import SeasonalNaive
-from tourcast.models.theta import Theta
+from tourcast.models.profile import Profile
 
 
 def recipe(history: History) -> Combination:
-    specs = (Theta(transform="sqrt"), SeasonalNaive())
+    specs = (Profile(),)
     return Combination(members=tuple(Member(spec=spec) for spec in specs))

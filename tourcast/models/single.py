@@ -1,21 +1,29 @@
-"""What every single model shares: transforms, bounds, empty ends, closed seasons, constants."""
+"""What every single model shares: transforms, bounds, empty ends, closures, constants, and the
+cycles that are too long or too uneven for it.
+"""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 
 from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Mask
+from tourcast.frozen import Array
 from tourcast.models.base import Fit, Forecast, History, Regressor, Spec, Summary
+from tourcast.models.closures import Closures
+from tourcast.models.cycles import Cycles
 from tourcast.models.draws import PATHS
 from tourcast.models.transforms import TRANSFORMS, TransformName, usable_transform
 from tourcast.progress import checkpoint
 
+_NO_YEAR = "No yearly season is forecast: learning one takes about two years of data."
+
 
 class SingleModel(Spec):
     longest: ClassVar[int] = 3000  # older periods add time, and no accuracy
+    longest_cycle: ClassVar[int] = 24  # the longest season that it can afford
     transform: TransformName = "sqrt"
 
     @abstractmethod
@@ -24,6 +32,10 @@ class SingleModel(Spec):
 
         They can have gaps and be of any size, so standardise them before a search.
         """
+
+    def needs_cycles_removed(self, history: History) -> bool:
+        """Whether to be given values without cycles and holidays, and at most one short season."""
+        return history.has_short_periods
 
     def fit(self, history: History) -> Fit:
         checkpoint()
@@ -38,84 +50,103 @@ class SingleModel(Spec):
             )
 
 
-def closed_positions(history: History) -> Mask:
-    """By position in the cycle, whether it was zero in its last three turns (or both of two)."""
-    season = history.season
-    closed = np.zeros(season, dtype=bool)
-    if season == 1 or np.nanmin(history.values) != 0:
-        return closed
-    for position in range(season):
-        turns = history.values[position::season]
-        latest = turns[np.isfinite(turns)][-3:]
-        closed[position] = len(latest) >= 2 and not latest.any()
-    return closed
-
-
 class _OnOriginalScale(Fit):
     def __init__(self, spec: SingleModel, history: History) -> None:
-        known = np.flatnonzero(np.isfinite(history.values))
-        known = known[known > known[-1] - spec.longest]
-        self._history = history
-        self._first, self._after_last = int(known[0]), int(known[-1]) + 1
-        self._closed = closed_positions(history)
-        transform = usable_transform(spec.transform, history.values)
+        self._history, self._closures = history, Closures(history)
+        transform = usable_transform(spec.transform, self._closures.open_values(history.values))
         self._transform = TRANSFORMS[transform]
-        inner = self._inner_history(history, self._after_last)
-        is_constant = np.nanmin(inner.values) == np.nanmax(inner.values)
-        self._fit = _Constant(spec, inner) if is_constant else spec.fit_transformed(inner)
+        whole = self._transformed(history)
+        known = np.flatnonzero(np.isfinite(whole.values))
+        known = known[known > known[-1] - spec.longest]
+        self._first, self._after_last = int(known[0]), int(known[-1]) + 1
+        self._seasons, self._cycles = history.seasons, None
+        if spec.needs_cycles_removed(history) and not _is_constant(whole.values):
+            self._cycles = Cycles(whole)
+            self._seasons = tuple(n for n in history.whole_seasons[:1] if n <= spec.longest_cycle)
+        inner = self._inner_history(whole, self._after_last)
+        settled = spec.model_copy(update={"transform": transform})
+        is_constant = _is_constant(inner.values)
+        self._fit = _Constant(spec, inner) if is_constant else settled.fit_transformed(inner)
         summary = self._fit.summary
         notes = summary.notes
         if transform != spec.transform and spec.transform == "log":
             notes += (f"{spec.title} cannot take the log of values that reach zero.",)
+        if history.has_short_periods and history.day == 1 and not history.uneven_year:
+            notes += (_NO_YEAR,) * (self._cycles is not None)
         self.summary = replace(
             summary,
-            fitted=self._over_history(summary.fitted, len(history.values)),
+            spec=spec,
+            fitted=self._over_history(summary.fitted, history),
             chosen={**summary.chosen, "transform": transform},
             notes=notes,
         )
 
     def forecast(self, horizon: int, seed: int = 0) -> Forecast:
-        length = len(self._history.values)
+        history, length = self._history, len(self._history.values)
         unseen = length - self._after_last
         inner = self._fit.forecast(unseen + horizon, seed)
-        before = np.full(self._first, np.nan)
+        point, paths = inner.point[unseen:], inner.paths[:, unseen:]
+        if self._cycles:
+            paths = self._cycles.widened(point, paths)
         return Forecast(
-            point=self._restored(inner.point[unseen:], length),
-            paths=self._restored(inner.paths[:, unseen:], length),
-            components={name: np.r_[before, part] for name, part in inner.components.items()},
+            point=self._restored(point, history, length),
+            paths=self._restored(paths, history, length),
+            components=self._restored_components(inner.components),
         )
 
     def one_step(self, history: History) -> Array:
-        length = len(history.values)
-        return self._over_history(self._fit.one_step(self._inner_history(history, length)), length)
+        inner = self._inner_history(self._transformed(history), len(history.values))
+        return self._over_history(self._fit.one_step(inner), history)
 
-    def _inner_history(self, history: History, end: int) -> History:
+    def _transformed(self, history: History) -> History:
+        # Later data can leave the domain of a transform that suited the fit.
+        with np.errstate(invalid="ignore", divide="ignore"):
+            values = self._transform.forward(self._closures.open_values(history.values))
+        return replace(history, values=np.where(np.isfinite(values), values, np.nan))
+
+    def _inner_history(self, whole: History, end: int) -> History:
         def trimmed(series: tuple[Regressor, ...], end: int | None) -> tuple[Regressor, ...]:
             return tuple(replace(one, values=one.values[self._first : end]) for one in series)
 
-        # Later data can leave the domain of a transform that suited the fit.
-        with np.errstate(invalid="ignore", divide="ignore"):
-            values = self._transform.forward(history.values[self._first : end])
+        values, regressors = whole.values[self._first : end], whole.regressors
+        if self._cycles:
+            values = self._cycles.removed(whole, self._first, end)
+            regressors = tuple(each for each in regressors if not each.is_holiday)
         return History(
-            values=np.where(np.isfinite(values), values, np.nan),
-            seasons=history.seasons,
-            phase=history.phase + self._first,
-            regressors=trimmed(history.regressors, None),
-            partners=trimmed(history.partners, end),
+            values=values,
+            seasons=self._seasons,
+            phase=whole.phase + self._first,
+            regressors=trimmed(regressors, None),
+            partners=trimmed(whole.partners, end),
+            offset=whole.offset + self._first,
         )
 
-    def _over_history(self, inner: Array, length: int) -> Array:
-        values = np.full(length, np.nan)
-        values[self._first : self._first + len(inner)] = self._restored(inner, self._first)
+    def _over_history(self, inner: Array, history: History) -> Array:
+        values = np.full(len(history.values), np.nan)
+        values[self._first :][: len(inner)] = self._restored(inner, history, self._first)
         return values
 
-    def _restored(self, inner: Array, start: int) -> Array:
+    def _restored(self, inner: Array, history: History, start: int) -> Array:
+        if self._cycles:
+            inner = self._cycles.restored(inner, history, start)
         values = np.clip(
             self._transform.backward(inner), self._history.floor, self._history.ceiling
         )
-        if self._closed.any():
-            values[..., self._closed[(start + np.arange(inner.shape[-1])) % len(self._closed)]] = 0
+        values[..., self._closures.at(start + np.arange(inner.shape[-1]))] = 0
         return values
+
+    def _restored_components(self, inner: Mapping[str, Array]) -> dict[str, Array]:
+        """In the series' own units: each is what it adds to those before it."""
+        if not inner:
+            return {}
+        totals = self._transform.backward(np.cumsum(list(inner.values()), axis=0))
+        parts = np.diff(totals, axis=0, prepend=0)
+        before = np.full(self._first, np.nan)
+        return {name: np.r_[before, part] for name, part in zip(inner, parts, strict=True)}
+
+
+def _is_constant(values: Array) -> bool:
+    return bool(np.nanmax(values) - np.nanmin(values) <= 1e-13 * np.nanmax(np.abs(values)))
 
 
 class _Constant(Fit):
