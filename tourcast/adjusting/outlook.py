@@ -70,7 +70,8 @@ def outlook(result: Result, year_starts: int = 1, reference_year: int = 2019) ->
         )
         if not ticks.size or ticks[-1] > forecast[-1]:
             return None
-        return _figure(label, result, ticks, earlier, reference)
+        has_happened = reference.size and reference[-1] < forecast[0]
+        return _figure(label, result, ticks, earlier, reference if has_happened else None)
 
     years = []
     for year in range(first - 1, last + 1):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from tourcast.errors import TourcastError
 from tourcast.limits import MAX_HORIZON, MAX_SERIES
+from tourcast.periods import Calendar
 from tourcast.project.model import BASE, Project
 
 _DEEPEST_TOTAL = 50
@@ -19,8 +20,12 @@ def check_project(project: Project) -> None:
     if not all(1 <= horizon <= MAX_HORIZON for horizon in project.horizons.values()):
         raise TourcastError(f"A horizon runs from 1 to {MAX_HORIZON:,} periods.")
     for entry in project.entries:
+        _check_dates(entry.series.name, entry.series.calendar, entry.series.start)
         for name in (*entry.plan.partners, *(driver.series for driver in entry.plan.drivers)):
             project.entry(name)
+    for published in project.publications:
+        for forecast in published.forecasts:
+            _check_dates(forecast.series, forecast.calendar, forecast.start)
     check_totals(project)
 
 
@@ -43,6 +48,11 @@ def check_totals(project: Project) -> None:
             if depth > _DEEPEST_TOTAL:
                 raise TourcastError(f"Totals can be nested {_DEEPEST_TOTAL} deep at most.")
             above, depth = project.total_of.get(above), depth + 1
+
+
+def _check_dates(name: str, calendar: Calendar, start: int) -> None:
+    if not 0 <= 1970 + start / calendar.per_year < 10_000:
+        raise TourcastError(f"{name} starts outside the years that a calendar has.")
 
 
 def _repeated(names: Iterable[str]) -> str | None:

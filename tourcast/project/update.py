@@ -31,7 +31,9 @@ class DataUpdate:
 
 
 def read_with(project: Project, name: str) -> list[str]:
-    """The series that came from the same files as this one."""
+    """The series that came from the same files as this one, or as the parts that it adds up."""
+    while project.entry(name).source is None and project.totals.get(name):
+        name = project.totals[name][0]
     files = _files(project.entry(name))
     return [each.series.name for each in project.entries if _files(each) == files]
 
@@ -53,6 +55,10 @@ def updated(project: Project, reading: Reading, expected: Collection[str]) -> Da
         entries[name] = old.replace(
             series=_merged(old.series, reading.series[place]), source=source
         )
+    # Those that the file lacks stay in their group, so that the next file can bring them back.
+    for name in expected:
+        if name not in matches and (former := entries[name].source):
+            entries[name] = entries[name].replace(source=former.replace(files=source.files))
     _add_up_again(project, entries)
     changes = [_change(old.series, entries[name].series) for name, old in project.by_name.items()]
     changed = tuple(filter(None, changes))
@@ -112,7 +118,7 @@ def _add_up_again(project: Project, entries: dict[str, Entry]) -> None:
         for part in parts:
             follow(part)
         old = entries[total]
-        if old.source or all(entries[part] is project.entry(part) for part in parts):
+        if old.source or all(entries[part].series is project.entry(part).series for part in parts):
             return
         try:
             before = summed(total, [project.entry(part).series for part in parts])

@@ -94,7 +94,7 @@ class DotPlot(QWidget):
         """One giant must not squeeze the rest together: it gets an arrow at the edge."""
         values = [dot.value for dot in self._dots if dot.value is not None] or [0]
         sizes = sorted(map(abs, values))
-        reach = max(5 * sizes[len(sizes) // 2], 1.5 * abs(self._applied))
+        reach = max(3 * sizes[len(sizes) // 2], 1.5 * abs(self._applied))
         shown = [0, self._applied, *(min(max(v, -reach), reach) for v in (*values, *self._range))]
         return min(shown), max(max(shown), min(shown) + 1e-9)
 

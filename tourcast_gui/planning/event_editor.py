@@ -54,7 +54,7 @@ class EventEditor(QWidget):
         self._form = form(
             ("Name", self.name),
             ("Kind", self.kind),
-            ("From", row(self.first, Label("to", wraps=False), self.last)),
+            ("From", row(self.first, Label("to", wraps=False), self.last, None)),
             ("", self.has_days),
             ("Based on", self.basis),
             ("Effect in", self.unit),

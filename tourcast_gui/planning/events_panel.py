@@ -6,9 +6,10 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QMenu, QPushButton
 
 from tourcast.adjusting.effect import effect_of
-from tourcast.adjusting.event import Event, outside_horizon
+from tourcast.adjusting.event import Event, is_learned_from, outside_horizon
 from tourcast.adjusting.library import OTHER_KIND, kinds
 from tourcast.adjusting.presets import STUDY, new_event
+from tourcast.plan import Exclusion
 from tourcast.project.scenarios import scope_of
 from tourcast_gui import formatting, theme
 from tourcast_gui.document import Document
@@ -51,12 +52,19 @@ class EventsPanel(DocumentWidget):
         self.add_button.setMenu(self._menu)
         self.remove_button = button("Remove", self.remove_event)
         self.status = Message()
+        self.exclude_button = button(
+            "Keep it out of the fit",
+            self._exclude,
+            "link",
+            "So that the models do not expect the same again next year.",
+        )
         self.editor = EventEditor()
         self.editor.edited.connect(self._edit_event)
         self.editor.refused.connect(lambda text: self.message.say(text, "error"))
         self.editor.hosts_wanted.connect(lambda: HostsDialog(document, self.place, self).open())
         buttons = row(self.add_button, None, self.remove_button)
-        self._editing = boxed(column(self.list, buttons, self.status, self.message, self.editor))
+        news = (self.status, self.exclude_button, self.message)
+        self._editing = boxed(column(self.list, buttons, *news, self.editor))
         self.overrides = OverrideList(document)
         self.setLayout(column(self._start, self._editing, self.overrides, None, margin=10))
 
@@ -123,12 +131,25 @@ class EventsPanel(DocumentWidget):
 
     def _show_status(self, event: Event) -> None:
         baseline = result.baseline if (result := self.document.result) else None
+        self.exclude_button.setVisible(bool(baseline and is_learned_from(event, baseline)))
         if not event.applies_in(self.document.scenario):
             self.status.say(f'This event is no part of the scenario "{self.document.scenario}".')
         elif baseline and event.is_past(baseline.history.calendar, baseline.ticks):
             self.status.say("This event is past: whatever it did is in the data now.")
         else:
             self.status.say(outside_horizon(event, baseline) if baseline else "", "warning")
+
+    def _exclude(self) -> None:
+        entry, result, event = self.document.entry, self.document.result, self.events[self.place]
+        if entry and result:
+            calendar = entry.series.calendar
+            first, last = calendar.labels(event.tick_span(calendar))
+            exclusions = (
+                *result.baseline.exclusions,
+                Exclusion(first=first, last=last, kind="event"),
+            )
+            training = entry.plan.training.replace(exclusions=exclusions)
+            self.document.edit_plan("Keep an event out of the fit", training=training)
 
     def _pick(self, place: int) -> None:
         if place >= 0 and place != self.place:

@@ -21,9 +21,10 @@ from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import row
 from tourcast_gui.widgets.text import Label, button
 
-_NAME, _WEIGHT = 0, 1
+_NAME, _COUNTED, _WEIGHT = 0, 1, 2
 _COLUMNS = {
     "Host": "Tick the hosts that are like you.",
+    "Counted": "Arrivals at hotels leave out visitors who stay elsewhere.",
     "Weight": "2 counts a host twice. Type to change it.",
     "Period": "The period that holds most of the host's event.",
     "Forecast": "What the years before the event led one to expect.",
@@ -33,7 +34,6 @@ _COLUMNS = {
     "Before": "The effect in the month before the event.",
     "After": "The effect in the month after the event.",
     "For you": "The host's effect, moved to your event's dates and your series' periods.",
-    "Counted": "Arrivals at hotels leave out visitors who stay elsewhere.",
 }
 _FILTERS: dict[str, tuple[str, Callable[[Host], str]]] = {
     "Kind": ("Every kind", lambda host: host.kind or OTHER_KIND),
@@ -73,7 +73,7 @@ class HostsDialog(Dialog):
             button("Use the study's three hosts", self.use_study),
         )
         self.lay_out(row(*self.filters.values()), self.table, self.source, buttons, self.summary)
-        self.resize(1020, 540)
+        self.resize(1100, 520)
         self._redraw()
 
     @property
@@ -103,8 +103,11 @@ class HostsDialog(Dialog):
             table.setHorizontalHeaderItem(place, item)
         table.verticalHeader().hide()
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        table.horizontalHeader().setStretchLastSection(True)
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for place in (_NAME, _COUNTED):
+            table.horizontalHeader().setSectionResizeMode(
+                place, QHeaderView.ResizeMode.ResizeToContents
+            )
         table.horizontalHeader().setHighlightSections(False)
         table.setAlternatingRowColors(True)
         table.setShowGrid(False)
@@ -149,7 +152,7 @@ class HostsDialog(Dialog):
         self.table.setRowCount(len(self._rows))
         for line, host in enumerate(self._rows):
             for_you = wording.size(event, effect, transferred(host, event, calendar))
-            for place, text in enumerate((*_figures(host), for_you, host.counted)):
+            for place, text in enumerate((*_figures(host), for_you)):
                 if (item := self.table.item(line, place)) is None:
                     self.table.setItem(line, place, item := _item("", place))
                 item.setText(text)
@@ -213,12 +216,13 @@ class HostsDialog(Dialog):
 def _figures(host: Host) -> tuple[str, ...]:
     return (
         host.name,
+        host.counted,
         formatting.number(host.weight),
         wording.period(host.period) if host.period else "",
         formatting.number(host.forecast),
         formatting.number(host.observed),
-        formatting.percent(host.effect, signed=True),
-        formatting.percent(host.usual_error),
+        formatting.percent(host.effect, 2, signed=True),
+        formatting.percent(host.usual_error, 2),
         formatting.percent(host.before, signed=True),
         formatting.percent(host.after, signed=True),
     )
@@ -228,6 +232,6 @@ def _item(text: str, place: int) -> QTableWidgetItem:
     item, flag, side = QTableWidgetItem(text), Qt.ItemFlag, Qt.AlignmentFlag
     extra = {_NAME: flag.ItemIsUserCheckable, _WEIGHT: flag.ItemIsEditable}
     item.setFlags(flag.ItemIsEnabled | flag.ItemIsSelectable | extra.get(place, flag.NoItemFlags))
-    is_text = place in (_NAME, len(_COLUMNS) - 1)
+    is_text = place in (_NAME, _COUNTED)
     item.setTextAlignment((side.AlignLeft if is_text else side.AlignRight) | side.AlignVCenter)
     return item

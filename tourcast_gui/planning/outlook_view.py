@@ -29,7 +29,7 @@ class OutlookView(DocumentWidget):
         self.year = Choice("Year")
         self.year_starts = Choice("The year starts in", ((month_name[n], n) for n in range(1, 13)))
         self.reference = Choice("Reference year")
-        self.target = NumberEdit("Target", "Type one, such as 6.5 M")
+        self.target = NumberEdit("Target", "Such as 6.5 M")
         self.target.setMinimumWidth(110)
         self.plot, self.table = Plot("Outlook by quarter"), Table("Outlook")
         self._year: int | None = None
@@ -147,7 +147,9 @@ class OutlookView(DocumentWidget):
             self.plot.dots(places[known], reference[known], colours.event, name).setZValue(3)
 
     def _fill_table(self, years: list[Year]) -> None:
-        figures = [f for year in years for f in (year.whole, *year.quarters) if f]
+        # Last year gets one line, so that this year is in view.
+        lines = ((year.whole, *(year.quarters if at else ())) for at, year in enumerate(years))
+        figures = [figure for line in lines for figure in line if figure]
         wholes = [year.whole for year in years]
         largest = max((abs(f.value) for f in figures if math.isfinite(f.value)), default=0)
         plain = partial(formatting.number, decimals=formatting.decimals_for(largest))

@@ -46,8 +46,14 @@ class OverrideList(DocumentWidget):
     def overrides(self) -> tuple[Override, ...]:
         return self.document.entry.plan.overrides if self.document.entry else ()
 
+    @property
+    def _order(self) -> list[int]:
+        """The list runs by date; the plan, by when each was made."""
+        overrides = self.overrides
+        return sorted(range(len(overrides)), key=lambda place: overrides[place].span)
+
     def redraw(self) -> None:
-        overrides, entry = self.overrides, self.document.entry
+        overrides, entry = [self.overrides[place] for place in self._order], self.document.entry
         self._hint.setVisible(not overrides)
         self.table.setVisible(bool(overrides))
         self.remove_button.setVisible(bool(overrides))
@@ -85,13 +91,14 @@ class OverrideList(DocumentWidget):
         self.remove_button.setEnabled(self.table.selectionModel().hasSelection())
 
     def _set_reasons(self, cells: Cells) -> None:
-        overrides = list(self.overrides)
-        for (place, _), text in cells.items():
-            overrides[place] = overrides[place].replace(reason=text.strip())
+        overrides, order = list(self.overrides), self._order
+        for (line, _), text in cells.items():
+            overrides[order[line]] = overrides[order[line]].replace(reason=text.strip())
         self.document.edit_plan("Give a reason", overrides=tuple(overrides))
 
     def _remove(self) -> None:
-        gone = {index.row() for index in self.table.selectedIndexes()}
+        order = self._order
+        gone = {order[index.row()] for index in self.table.selectedIndexes()}
         kept = tuple(each for place, each in enumerate(self.overrides) if place not in gone)
         self.document.edit_plan("Remove an override", overrides=kept)
 
@@ -110,7 +117,7 @@ class OverrideDialog(Dialog):
         self.kind, self.figure = Choice("Kind of override", _KINDS), TextEdit("Figure")
         self.reason = TextEdit("Reason", "New route from Seoul")
         fields = form(
-            ("From", row(self.first, Label("to", wraps=False), self.last)),
+            ("From", row(self.first, Label("to", wraps=False), self.last, None)),
             ("How", self.kind),
             ("Figure", self.figure),
             ("Reason", self.reason),

@@ -40,7 +40,8 @@ class UpdateAction(QAction):
         if (entry := self._document.entry) is None:
             return
         self._expected = read_with(self._document.project, entry.series.name)
-        options = entry.source.options if entry.source else ReadOptions()
+        source = self._document.project.entry(self._expected[0]).source
+        options = source.options if source else ReadOptions()
         request = ReadRequest(paths=tuple(map(Path, paths)), options=options)
         self._importer.read(request, pick=False)
 

@@ -1,0 +1,70 @@
+"""Projects with baselines that are written down, not fitted, so that answers are known."""
+
+from datetime import date
+
+import numpy as np
+
+from tests.samples import monthly
+from tourcast.adjusting.host import Host
+from tourcast.adjusting.override import Override
+from tourcast.adjusting.results import Results
+from tourcast.baseline import Baseline
+from tourcast.models.base import Forecast, Summary
+from tourcast.models.draws import normal_draws
+from tourcast.models.naive import SeasonalNaive
+from tourcast.project.model import BASE, Entry, Project
+
+
+def baseline(series, point, spread=0.05):
+    """Normal paths, whose standard deviation is `spread` times the point forecast."""
+    point = np.asarray(point, dtype=float)
+    paths = (point * (1 + spread * normal_draws(len(point), 0))).astype(np.float32)
+    summary = Summary(SeasonalNaive(), "Made up", series.values)
+    season = 12 if len(series.values) >= 24 else 1
+    return Baseline(series, series.values, season, summary, Forecast(point, paths), (), False, ())
+
+
+def flat(name, past, future=None, spread=0.05, months=24, **fields):
+    """2012 and 2013 have happened, and 2014 is forecast. A level is a number or twelve."""
+    series = monthly(np.resize(np.asarray(past, dtype=float), months), name, **fields)
+    return baseline(series, np.resize(past if future is None else future, 12), spread)
+
+
+class World:
+    def __init__(self, *baselines, **totals):
+        self.baselines = {each.history.name: each for each in baselines}
+        entries = tuple(Entry(series=each.history) for each in baselines)
+        self.project = Project(entries=entries, totals=totals)
+
+    def plan(self, name, **changes):
+        self.project = self.project.with_plan(name, **changes)
+        return self
+
+    def results(self, scenario=BASE):
+        return Results(self.project, self.baselines, scenario)
+
+    def __getitem__(self, name):
+        return self.results().get(name)
+
+
+def override(kind, figure, first="2014-06", last=None, **fields):
+    fields = {"date": date(2014, 1, 2)} | fields
+    return Override(first=first, last=last or first, kind=kind, figure=figure, **fields)
+
+
+def hosts(*percents, **fields):
+    return tuple(Host(name=f"H{n}", percent=each, **fields) for n, each in enumerate(percents))
+
+
+def assert_adds_up(results):
+    for total, parts in results.project.totals.items():
+        result = results.get(total)
+        summed = sum(results.get(part).final for part in parts)
+        remainder = 0 if result.remainder is None else result.remainder
+        np.testing.assert_allclose(summed + remainder, result.final, rtol=1e-9, atol=1e-6)
+        assert np.min(remainder) >= 0
+    for name in results.project.by_name:
+        each = results.get(name)
+        bridge = each.base + each.events + each.overrides + each.allocated
+        np.testing.assert_allclose(bridge, each.final, rtol=1e-7, atol=1e-6)
+        assert each.final.min() >= 0 and each.paths.min() >= 0

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+from tests.adjusting.made_up import World, flat, override
+from tourcast.adjusting.event import Event
+from tourcast.adjusting.override import Override, edited_by_period
+from tourcast.errors import TourcastError
+from tourcast.periods import MONTHLY
+
+
+def world(*overrides, **plan):
+    return World(flat("A", 1000)).plan("A", overrides=overrides, **plan)
+
+
+@pytest.mark.parametrize(
+    ("kind", "figure", "final"),
+    [("percent", 10, 1320), ("amount", -50, 1150), ("value", 700, 700), ("amount", -9999, 0)],
+)
+def test_an_override_comes_after_the_events(kind, figure, final):
+    event = Event(first="2014-06", last="2014-06", estimate=20)
+    result = world(override(kind, figure), events=(event,))["A"]
+    assert (result.events[5], result.final[5]) == pytest.approx((200, final))
+    assert result.overrides[5] == pytest.approx(final - 1200)
+    assert np.median(result.paths[:, 5]) == pytest.approx(final)
+    assert not result.allocated.any()
+
+
+def test_a_range_is_cut_to_the_forecast():
+    result = world(override("amount", 5, "2013", "2014Q1"), override("amount", 9, "2012"))["A"]
+    assert result.overrides.tolist() == [5] * 3 + [0] * 9
+
+
+def test_a_percent_scales_the_range_and_an_amount_moves_it():
+    def width(*overrides):
+        return np.diff(world(*overrides)["A"].interval(80), axis=0)[0, 5]
+
+    assert width(override("percent", 100)) == pytest.approx(2 * width(), rel=1e-4)
+    assert width(override("amount", 1000)) == pytest.approx(width(), rel=1e-4)
+    assert width(override("value", 0)) == 0
+
+
+def test_a_scenario_takes_the_shared_overrides_where_it_has_none():
+    low = override("percent", -10, scenarios=("Low",))
+    both = world(low, override("percent", 5, "2014-05", "2014-06"))
+    assert both["A"].final[4:6].tolist() == [1050, 1050]
+    assert both.results("Low").get("A").final[4:6].tolist() == [1050, 900]
+
+
+def test_editing_a_period_splits_its_range_and_like_periods_join():
+    june = MONTHLY.span("2014-06")[0]
+    changes = {june: lambda _: None} | dict.fromkeys(
+        (june + 2, june + 3), lambda _: override("value", 1)
+    )
+    low = override("percent", -1, scenarios=("Low",))
+    edited = edited_by_period((override("percent", 5, "2014"), low), MONTHLY, (), changes)
+    assert [(each.first, each.last, each.figure) for each in edited] == [
+        ("2014-01", "2014-05", 5),
+        ("2014-07", "2014-07", 5),
+        ("2014-10", "2014-12", 5),
+        ("2014-06", "2014-06", -1),
+        ("2014-08", "2014-09", 1),
+    ]
+
+
+def test_impossible_overrides_are_refused():
+    with pytest.raises(TourcastError, match="comes before the start"):
+        Override.checked(first="2014-06", last="2014-05", kind="value", figure=1)
+    with pytest.raises(TourcastError, match="more than 100%"):
+        Override.checked(first="2014", last="2014", kind="percent", figure=-101)

@@ -1,0 +1,155 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.adjusting.made_up import World, assert_adds_up, flat, hosts, override
+from tourcast.adjusting.event import Event
+from tourcast.adjusting.results import WAITING, Results
+from tourcast.series import Kind
+
+SUMMER = np.array([0, 0, 0, 0, 1, 1, 1, 1, 1, 0, 0, 0])
+
+
+def markets():
+    return World(flat("T", 1000), flat("A", 600), flat("B", 300), flat("C", 100), T=("A", "B", "C"))
+
+
+def in_june(world, names, field="final"):
+    return [getattr(world[name], field)[5] for name in names]
+
+
+def test_baselines_match_generalised_least_squares():
+    point, spread = np.array([1200.0, 700, 300]), np.array([0.02, 0.05, 0.2])
+    world = World(*map(flat, "TAB", (1000, 700, 300), point, spread), T=("A", "B"))
+    deviations = point * spread
+    # The parts' errors move together, and the total's is apart from them.
+    covariance = np.outer(deviations, deviations) * np.array([[1, 0, 0], [0, 1, 1], [0, 1, 1]])
+    gap = np.array([1, -1, -1])
+    expected = point - covariance @ gap * (gap @ point) / (gap @ covariance @ gap)
+    assert in_june(world, "TAB", "base") == pytest.approx(expected)
+    assert world["T"].remainder is None
+    assert np.median(world["B"].paths[:, 5]) == pytest.approx(expected[2])
+
+
+def test_a_remainder_keeps_its_seasonal_share():
+    world = World(flat("T", 1000 + 200 * SUMMER), flat("A", 600), flat("B", 300), T=("A", "B"))
+    np.testing.assert_allclose(world["T"].remainder, 100 + 200 * SUMMER)
+    assert_adds_up(world.results())
+
+
+def test_closed_seasons_stay_closed_and_nothing_goes_negative():
+    total = flat("T", 1000 + 50 * SUMMER, 300, 0.001)
+    world = World(
+        total, flat("A", 1000, spread=0.01), flat("B", 50 * SUMMER, spread=0.9), T=("A", "B")
+    )
+    world.plan("T", overrides=(override("percent", 10, "2014"),))
+    assert not world["B"].final.any() and not world["B"].paths[:, SUMMER == 0].any()
+    assert_adds_up(world.results())
+
+
+def test_adjustments_pass_up_and_down():
+    world = markets().plan("A", overrides=(override("amount", 60),))
+    assert in_june(world, "TA", "allocated") == pytest.approx([60, 0])
+    world = markets().plan("T", events=(Event(first="2014-06", last="2014-06", estimate=10),))
+    assert in_june(world, "TABC", "allocated") == pytest.approx([0, 60, 30, 10])
+
+
+def test_a_typed_value_is_locked():
+    world = markets().plan("A", overrides=(override("value", 500),))
+    world.plan("T", overrides=(override("value", 1300),))
+    assert in_june(world, "TABC") == pytest.approx([1300, 500, 600, 200])
+    world.plan("T", overrides=(override("value", 100),))
+    assert in_june(world, "TABC") == pytest.approx([500, 500, 0, 0])
+    assert "Values typed for its parts" in world["T"].notes[0]
+
+
+def test_a_lock_holds_under_two_totals():
+    world = World(*map(flat, "TSABC", (1000, 900, 600, 300, 100)), T=("S", "C"), S=("A", "B"))
+    world.plan("A", overrides=(override("value", 600),))
+    world.plan("T", overrides=(override("amount", 200),))
+    assert in_june(world, "TSABC") == pytest.approx([1200, 1050, 600, 450, 150])
+
+
+def test_the_doubt_about_an_event_reaches_the_total_and_the_parts():
+    def spread(world, name):
+        return world[name].paths[:, 5].std()
+
+    event = Event(first="2014-06", last="2014-06", hosts=hosts(-40, 0, 40), rule="mean")
+    assert spread(markets().plan("A", events=(event,)), "T") > 2 * spread(markets(), "T")
+    assert spread(markets().plan("T", events=(event,)), "B") > 2 * spread(markets(), "B")
+
+
+def test_a_total_waits_for_its_parts_but_not_for_those_that_failed():
+    world = World(flat("T", 1000, 1100), flat("A", 600), flat("B", 400), T=("A", "B"))
+    del world.baselines["B"]
+    assert (world["T"].final[0], world["A"].final[0]) == (1100, 600)
+    assert world["T"].notes == (WAITING,) and not world.results().is_settled("A")
+    results = Results(world.project, world.baselines, failed={"B"})
+    total = results.get("T")
+    assert 1000 < total.final[0] < 1100 and "B (it has no forecast)" in total.notes[0]
+    np.testing.assert_allclose(results.get("A").final + total.remainder, total.final)
+
+
+@pytest.mark.parametrize(
+    ("odd", "cause"),
+    [
+        (flat("B", 400, months=22), "its data end in Oct 2013"),
+        (flat("B", 400, kind=Kind.RATE), "rates are never summed"),
+    ],
+)
+def test_a_part_that_cannot_be_added_stays_as_it_is(odd, cause):
+    world = World(flat("T", 1000), flat("A", 600), odd, T=("A", "B"))
+    world.plan("T", overrides=(override("percent", 10),))
+    assert in_june(world, "TAB") == pytest.approx([1100, 660, 400])
+    assert cause in world["B"].notes[0] and cause in world["T"].notes[0]
+
+
+def test_parts_that_overlap_are_not_forced_into_their_total():
+    world = World(flat("T", 1000), flat("A", 900), flat("B", 600), T=("A", "B"))
+    assert in_june(world, "TAB") == [1000, 900, 600]
+    assert "50% more" in world["T"].notes[0]
+
+
+def test_a_new_baseline_is_not_answered_from_memory():
+    world = markets()
+    before = world["T"].final[0]
+    world.baselines["A"] = flat("A", 600, 900)
+    assert world["T"].final[0] > before + 50
+
+
+periods = st.sampled_from(["2014-01", "2014-06", "2014Q2", "2014"])
+overrides = st.one_of(
+    st.builds(override, st.just("percent"), st.integers(-100, 300), periods),
+    st.builds(override, st.just("amount"), st.integers(-2000, 2000), periods),
+    st.builds(override, st.just("value"), st.integers(0, 2000), periods),
+)
+events = st.builds(
+    lambda period, fields: Event(first=period, last=period, **fields),
+    periods,
+    st.sampled_from(
+        [{"estimate": -100}, {"estimate": 900, "unit": "visitors"}, {"hosts": hosts(-20, 5, 80)}]
+    ),
+)
+plans = st.fixed_dictionaries(
+    {"events": st.lists(events, max_size=2), "overrides": st.lists(overrides, max_size=2)}
+)
+
+
+@settings(max_examples=80)
+@given(st.dictionaries(st.sampled_from("TSABC"), plans), st.integers(0, 99))
+def test_parts_add_up_after_any_adjustments(plans, seed):
+    past = [1100 + 300 * SUMMER, 600 + 300 * SUMMER, 600, 300 * SUMMER, 100]
+    rng = np.random.default_rng(seed)
+    baselines = (
+        flat(name, level, level * rng.uniform(0.3, 2), rng.uniform(0, 0.1))
+        for name, level in zip("TSABC", past, strict=True)
+    )
+    world = World(*baselines, T=("S", "C"), S=("A", "B"))
+    for name, plan in plans.items():
+        world.plan(name, **plan)
+    assert_adds_up(world.results())
+    for name in plans.keys() & set("ABC"):
+        for typed in plans[name]["overrides"][-1:]:
+            if typed.kind == "value" and typed.first != "2014-01":
+                assert world[name].final[5] == pytest.approx(typed.figure)

@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from tourcast.adjusting.library import hosts_of
+from tourcast.periods import MONTHLY
+from tourcast_gui.planning.events_panel import EventsPanel
+from tourcast_gui.planning.hosts_dialog import HostsDialog
+from tourcast_gui.planning.new_host_dialog import NewHostDialog
+from tourcast_gui.planning.overrides import OverrideDialog
+
+
+@pytest.fixture
+def panel(shown):
+    panel = shown(EventsPanel)
+    panel.starters["World Cup"].click()
+    return panel
+
+
+def type_into(qtbot, field, text):
+    field.selectAll()
+    qtbot.keyClicks(field, text)
+    qtbot.keyClick(field, Qt.Key.Key_Return)
+
+
+def choose(choice, text):
+    choice.setCurrentText(text)
+    choice.activated.emit(choice.currentIndex())
+
+
+def percents(document):
+    return 100 * document.result.events / document.result.base
+
+
+def open_hosts(panel):
+    panel.editor.hosts_button.click()
+    return panel.findChild(HostsDialog)
+
+
+def test_one_click_adjusts_next_june_without_a_refit(qtbot, panel, markets):
+    assert not markets.jobs.progress
+    assert markets.result.event_spans == (("World Cup", *MONTHLY.span("2018-06")),)
+    assert f"{percents(markets)[5]:+.1f}% in Jun 2018" in panel.editor.summary.text()
+    panel.editor.rules["mean"].click()
+    effects = [host.effect for host in hosts_of("World Cup")]
+    assert percents(markets)[5] == pytest.approx(np.mean(effects))
+    plot = panel.editor.plot
+    qtbot.mouseClick(plot, Qt.MouseButton.LeftButton, pos=QPoint(20, int(5.5 * plot.line) + 6))
+    assert percents(markets)[5] == pytest.approx(np.mean(effects[:5]))
+    assert panel.minimumSizeHint().width() <= 340
+
+
+def test_dates_and_an_own_estimate(qtbot, panel, markets):
+    editor = panel.editor
+    choose(editor.basis, "My own estimate")
+    choose(editor.unit, "Visitors")
+    type_into(qtbot, editor.estimate, "3,200")
+    editor.has_days.click()
+    type_into(qtbot, editor.first, "2019-06-12")
+    type_into(qtbot, editor.last, "13 Jul 2019")
+    assert markets.result.events[16:20].tolist() == pytest.approx([0, 1900, 1300, 0])
+    before = markets.project
+    type_into(qtbot, editor.last, "2019-01-01")
+    assert "comes before the start" in panel.message.text() and markets.project is before
+    assert editor.last.text() == "13 Jul 2019"
+
+
+def test_an_event_outside_the_forecast_is_kept_and_explained(qtbot, panel, markets, settle):
+    type_into(qtbot, panel.editor.first, "2030-06")
+    assert "outside the forecast" in panel.status.text() and len(panel.events) == 1
+    type_into(qtbot, panel.editor.first, "2016-06")
+    assert "past" in panel.status.text()
+    panel.exclude_button.click()
+    settle()
+    assert np.isnan(markets.result.baseline.learned[53]) and panel.exclude_button.isHidden()
+
+
+def test_hosts_are_filtered_ticked_and_weighted(panel, markets):
+    dialog = open_hosts(panel)
+    choose(dialog.filters["Region"], "Asia")
+    assert [host.name for host in panel.events[0].hosts] == ["Japan 2002", "South Korea 2002"]
+    dialog.table.item(0, 0).setCheckState(Qt.CheckState.Unchecked)
+    dialog.table.item(1, 2).setText("2.5")
+    dialog.table.item(1, 2).setText("heavy")
+    assert [host.weight for host in panel.events[0].hosts] == [0, 2.5]
+    assert "not a number" in dialog.message.text()
+    dialog.use_study()
+    assert "+11.52%" in dialog.summary.text() and round(percents(markets)[5], 2) == 11.52
+
+
+def test_a_typed_host_and_a_measured_one_join_the_library(panel, markets, settle):
+    hosts = open_hosts(panel)
+
+    def add(way, **texts):
+        dialog = NewHostDialog(markets, "World Cup", hosts)
+        dialog.made.connect(hosts.add_host)
+        choose(dialog.way, dialog.way.itemText(way))
+        for field, text in texts.items():
+            getattr(dialog, field).setText(text)
+        dialog.confirm_button.click()
+        return dialog
+
+    add(1, name="Qatar", forecast="200", observed="500", first="2022-11")
+    assert "needs its effect" in add(0).message.text()
+    add(2, first="2017-06")
+    settle()
+    qatar, ours = markets.project.library
+    values = markets.entry.series.values
+    assert (qatar.effect, ours.observed) == (150, values[65])
+    assert ours.forecast == pytest.approx(values[53])
+    assert panel.events[0].hosts[-2:] == (qatar, ours)
+
+
+def test_an_override_over_a_range(panel, markets):
+    panel.overrides.add_button.click()
+    dialog = panel.findChild(OverrideDialog)
+    dialog.figure.setText("-10")
+    dialog.reason.setText("<b>Visas</b>")
+    dialog.confirm_button.click()
+    result = markets.result
+    np.testing.assert_allclose(result.final, 0.9 * (result.base + result.events))
+    table = panel.overrides.table
+    assert [each.shown(0) for each in table.columns] == [
+        "Jan 2018 to Dec 2019",
+        "-10%",
+        "<b>Visas</b>",
+    ]
+    table.selectRow(0)
+    panel.overrides.remove_button.click()
+    assert not markets.result.overrides.any()

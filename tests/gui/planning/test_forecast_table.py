@@ -1,0 +1,95 @@
+import random
+from datetime import date
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from tests.adjusting.made_up import assert_adds_up
+from tourcast.adjusting.library import kinds
+from tourcast.project.file import load_project, save_project
+from tourcast_gui.planning.events_panel import EventsPanel
+from tourcast_gui.planning.forecast_table import ForecastTable
+from tourcast_gui.planning.outlook_view import OutlookView
+from tourcast_gui.planning.scenario_bar import ScenarioBar
+
+
+def paste(widget, row, title, text):
+    table = widget.table
+    place = [column.title for column in table.columns].index(title)
+    table.selectionModel().clear()
+    table.setCurrentIndex(table.model().index(row, place))
+    QGuiApplication.clipboard().setText(text)
+    table.paste()
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "kind", "figure"),
+    [
+        ("Override", "5%", "percent", 5),
+        ("Override", "-2,000", "amount", -2000),
+        ("Final", "20 k", "value", 20_000),
+        ("Final", "0", "value", 0),
+        ("Final", "-500", "amount", -500),
+        ("Final", "5%", "percent", 5),
+    ],
+)
+def test_what_is_typed_decides_the_kind(shown, markets, title, text, kind, figure):
+    paste(shown(ForecastTable), 2, title, text)
+    (made,) = markets.entry.plan.overrides
+    assert (made.first, made.kind, made.figure, made.date) == (
+        "2018-03",
+        kind,
+        figure,
+        date.today(),
+    )
+
+
+def test_a_pasted_column_is_one_edit_and_a_bad_one_is_none(shown, markets):
+    table = shown(ForecastTable)
+    paste(table, 0, "Final", "100\n200\n300\n")
+    paste(table, 1, "Reason", "=New route")
+    paste(table, 2, "Final", "\n")
+    assert markets.result.final[:3].tolist() == [100, 200, pytest.approx(markets.result.base[2])]
+    assert table.table.columns[-1].shown(1) == "=New route" and markets.undo_stack.count() == 3
+    paste(table, 4, "Final", "100\nlots\n")
+    assert table.message.text().startswith('Jun 2018: "lots" is not a number')
+    assert markets.undo_stack.count() == 3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_edits_add_up_survive_saving_and_undo_to_the_start(shown, markets, tmp_path, seed):
+    table, panel, bar, outlook = map(shown, (ForecastTable, EventsPanel, ScenarioBar, OutlookView))
+    rng, start, before = random.Random(seed), markets.project, markets.result.final
+    texts = ["5%", "-100%", "3000", "-99999", "0", "\n", "1\n2\n3", "x"]
+    changes = [
+        {"rule": "mean"},
+        {"estimate": -40},
+        {"unit": "visitors"},
+        {"lasting": 3},
+        {"last": "2019"},
+    ]
+    actions = [
+        lambda: paste(
+            table, rng.randrange(24), rng.choice(["Override", "Final"]), rng.choice(texts)
+        ),
+        lambda: paste(table, rng.randrange(24), "Reason", "Because"),
+        lambda: panel.add_event(rng.choice(kinds())),
+        lambda: panel.editor.edited.emit(rng.choice(changes)),
+        panel.remove_event,
+        lambda: markets.select(rng.choice(list(start.by_name))),
+        lambda: markets.select_scenario(rng.choice(markets.project.scenarios)),
+        lambda: bar.add(f"Case {rng.random()}"),
+        lambda: markets.scenario == "Base" or bar.remove(),
+        lambda: outlook.target.committed.emit(rng.random() * 1e6),
+        markets.undo_stack.undo,
+    ]
+    for action in rng.choices(actions, [8, 1, 3, 3, 1, 3, 1, 1, 1, 1, 1], k=50):
+        action()
+        assert_adds_up(markets.forecasts.results)
+    save_project(markets.project, tmp_path / "a.tourcast")
+    assert load_project(tmp_path / "a.tourcast") == markets.project != start
+    markets.undo_stack.setIndex(0)
+    markets.select("Total")
+    assert markets.project == start
+    np.testing.assert_array_equal(markets.result.final, before)

@@ -1,0 +1,92 @@
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.adjusting.made_up import assert_adds_up, override
+from tourcast_gui import formatting
+from tourcast_gui.planning.base import Dialog
+from tourcast_gui.planning.comparison import ComparisonDialog
+from tourcast_gui.planning.events_panel import EventsPanel
+from tourcast_gui.planning.outlook_view import OutlookView
+from tourcast_gui.planning.publishing import PublishDialog
+from tourcast_gui.planning.scenario_bar import ScenarioBar
+from tourcast_gui.planning.totals_editor import NewTotalDialog, TotalsEditor
+from tourcast_gui.planning.track_record_view import TrackRecordView
+from tourcast_gui.planning.updating import UpdateAction, UpdateDialog
+
+
+def test_a_scenario_keeps_its_adjustments_to_itself(shown, markets):
+    bar, panel = shown(ScenarioBar), shown(EventsPanel)
+    base = markets.result.final
+    bar.add("High")
+    panel.add_event("Other")
+    panel.editor.estimate.committed.emit(50)
+    bar.rename("<i>Boom</i>")
+    bar.compare_button.click()
+    columns = bar.findChild(ComparisonDialog).table.columns
+    assert [each.title for each in columns[1:]] == ["Base", "<i>Boom</i>"]
+    assert [each.at(1) for each in columns[1:]] == pytest.approx([base[0], 1.5 * base[0]])
+
+
+def test_the_outlook_and_the_chance_of_a_target(shown, markets):
+    view = shown(OutlookView)
+    total = markets.result.final[:12].sum()
+    assert view.title.text().startswith(f"2018 should end at {formatting.compact(total)}")
+    view.target.committed.emit(2 * total)
+    assert view.detail.text().endswith("under 1%.") and markets.entry.plan.target.year == 2018
+    view.year_starts.committed.emit(7)
+    view.year.committed.emit(2017)
+    assert view.title.text().startswith("2017/18") and "So far" in view.detail.text()
+
+
+def test_totals_are_edited_by_ticks(shown, markets, settle):
+    editor = shown(TotalsEditor)
+    editor.parts.item(0).setCheckState(Qt.CheckState.Unchecked)
+    assert markets.project.totals == {"Total": ("South",)}
+    markets.undo_stack.undo()
+    assert editor.parts.ticked == ["North", "South"]
+    editor.new_button.click()
+    dialog = editor.findChild(NewTotalDialog)
+    dialog.name.setText("Both")
+    for place in (1, 2):
+        dialog.parts.item(place).setCheckState(Qt.CheckState.Checked)
+    dialog.confirm_button.click()
+    settle()
+    assert markets.project.totals == {"Total": ("Both",), "Both": ("North", "South")}
+    assert markets.selected == "Both"
+    assert_adds_up(markets.forecasts.results)
+
+
+def test_publish_update_and_look_back(qtbot, shown, markets, settle, tmp_path):
+    view = shown(TrackRecordView)
+    markets.edit_plan("Override", overrides=(override("percent", 40, "2018-01", "2018-06"),))
+    plan = markets.entry.plan
+    view.publish_button.click()
+    view.findChild(PublishDialog).confirm_button.click()
+    qtbot.waitUntil(lambda: bool(markets.project.publications))
+    assert view.title.text() == "None of it has happened yet"
+
+    columns = {
+        name: [entry.series.values[-1] + 7, *entry.series.values[-12:-10]]
+        for name, entry in markets.project.by_name.items()
+    }
+    newer = pd.DataFrame(columns, pd.Index(["2017-12", "2018-01", "2018-02"], name="Month"))
+    newer.to_csv(tmp_path / "newer.csv")
+    UpdateAction(markets, view).update_from([tmp_path / "newer.csv"])
+    settle()
+    dialog = view.findChild(UpdateDialog)
+    assert dialog.title.text() == "6 values added and 3 revised, in 3 series"
+    dialog.confirm_button.click()
+    settle()
+    assert markets.entry.plan == plan and markets.result.overrides[:5].nonzero()[0].size == 4
+    assert_adds_up(markets.forecasts.results)
+    assert view.title.text().startswith("Over 2 months") and "Overrides hurt" in view.detail.text()
+
+
+def test_an_update_from_the_wrong_file_says_so(shown, markets, settle, tmp_path):
+    view, before = shown(TrackRecordView), markets.project
+    (tmp_path / "other.csv").write_text("Month,Rain\n2018-01,5\n2018-02,6\n2018-03,7\n")
+    UpdateAction(markets, view).update_from([tmp_path / "other.csv"])
+    settle()
+    assert "none of the project's series" in view.findChild(Dialog).message.text()
+    assert markets.project is before

@@ -1,0 +1,201 @@
+"""A project that uses every field. `python -m tests.project.format_fixture` saves it.
+
+Save it once for each new format version, and never again after that version's release.
+"""
+
+from datetime import date
+
+import numpy as np
+
+from tests.samples import DATA, arrivals, monthly
+from tourcast.adjusting.event import Event
+from tourcast.adjusting.host import Host
+from tourcast.adjusting.override import Override
+from tourcast.models.combination import Combination, Member
+from tourcast.models.registry import MODELS
+from tourcast.periods import MONTHLY, Calendar, Frequency
+from tourcast.plan import Correction, Exclusion, Method, Recovery, Training
+from tourcast.project.file import FORMAT_VERSION, save_project
+from tourcast.project.model import BASE, Driver, Entry, FutureValue, Plan, Project, Target
+from tourcast.project.published import FIGURES, Publication, PublishedForecast
+from tourcast.reading.source import ReadOptions, Source
+from tourcast.regression import study
+from tourcast.regression.panel import NumberColumn, Panel, TextColumn
+from tourcast.series import Kind, Series
+
+FESTIVAL = Host(
+    name="Our festival, 2016",
+    forecast=1000,
+    observed=1300,
+    usual_error=3.5,
+    period="2016-06",
+    first_day=date(2016, 6, 10),
+    last_day=date(2016, 7, 2),
+    before=-2,
+    after=4,
+    kind="Festival",
+    region="Europe",
+    counted="Arrivals at hotels",
+    publisher="Our own count",
+    note="It rained.",
+    weight=2,
+)
+OPTIONS = ReadOptions(
+    decimal="comma",
+    date_order="dmy",
+    year=2012,
+    fiscal_year="ends",
+    first_period="2012-01",
+    repeats="sum",
+    text_as_missing=True,
+    keep_growth=True,
+    group_by=("Market",),
+    per=Frequency.MONTHLY,
+    combine="sum",
+    sheet="Données",
+    period_cells="A2:A",
+    value_cells="B2:C",
+    label_cells="B1:C1",
+)
+
+
+def _adjusted_plan():
+    days = {"first": "2018-06-12", "last": "2018-07-13"}
+    hosts = (FESTIVAL, Host(name="Elsewhere", percent=-5))
+    return Plan(
+        training=Training(
+            first="2012-03",
+            last="2017-12",
+            corrections=(
+                Correction(period="2013-02", value=9000),
+                Correction(period="2013-03", value=None),
+            ),
+            exclusions=(Exclusion(first="2016-06", last="2016-07", kind="event"),),
+            recovery=Recovery(period="2018-12", percent=95),
+        ),
+        events=(
+            Event(name="=Festival <b>", kind="Festival", hosts=hosts, rule="mean", **days),
+            Event(
+                first="2018-09",
+                last="2018-09",
+                unit="visitors",
+                estimate=500,
+                has_profile=False,
+                lasting=2,
+                scenarios=("High",),
+            ),
+        ),
+        overrides=tuple(
+            Override(
+                first=period,
+                last=period,
+                kind=kind,
+                figure=figure,
+                reason="Nouvelle ligne, 東京",
+                date=date(2018, 1, 15),
+                scenarios=scenarios,
+            )
+            for period, kind, figure, scenarios in (
+                ("2018Q1", "percent", 5, ()),
+                ("2018-04", "amount", -200, ("High",)),
+                ("2018-05", "value", 12_345, ()),
+            )
+        ),
+        target=Target(year=2018, value=150_000),
+    )
+
+
+def _study():
+    panel = Panel(
+        name="Made up",
+        numbers=tuple(
+            NumberColumn(name=name, cells=cells)
+            for name, cells in {"Year": (2016, 2017), "Trips": (5, None), "People": (2, 3)}.items()
+        ),
+        texts=(TextColumn(name="Region", cells=("North", "North")),),
+    )
+    derived = {"of": "Trips", "by": "People", "threshold": 2, "members": ("North",)}
+    return study.Study(
+        panel=panel,
+        region="Region",
+        year="Year",
+        response="Trips",
+        population="People",
+        derived=(study.Derived(name="Per head", operation="ratio", **derived),),
+        candidates=(study.Candidate(name="A", form="saturating", factors=("People",), ceiling=9),),
+        first_year=2016,
+        last_year=2017,
+        holdout=0,
+        clustered=False,
+        chosen="A",
+        horizon=3,
+        anchored=False,
+        future=(study.FutureValue(region="North", year=2018, column="People", value=4),),
+    )
+
+
+def full_project():
+    north, south = arrivals(72, 1), arrivals(72, 2)
+    every_model = Combination(
+        members=tuple(
+            Member(spec=model()) for name, model in MODELS.items() if name != "combination"
+        )
+    )
+    futures = (
+        FutureValue(period="2018-01", value=80),
+        FutureValue(period="2018-01", value=90, scenario="High"),
+    )
+    driven = Plan(
+        method=Method(model="sarima+mlp"),
+        drivers=(Driver(series="Occupancy", future=futures),),
+        partners=("North",),
+    )
+    hours = Calendar(
+        frequency=Frequency.INTRADAY,
+        weekdays=(0, 1),
+        opens_at_minute=540,
+        step_minutes=60,
+        steps_per_day=8,
+    )
+    entries = (
+        Entry(series=monthly(north + south + 500, "Total", unit="visitors", notes=("A note.",))),
+        Entry(
+            series=monthly(north, "North"),
+            plan=_adjusted_plan(),
+            source=Source(files=("arrivées.xlsx",), options=OPTIONS, key="N"),
+        ),
+        Entry(series=monthly(south, "South"), plan=driven),
+        Entry(
+            series=monthly(np.r_[np.nan, north[1:] / 250], "Occupancy", kind=Kind.RATE, ceiling=100)
+        ),
+        Entry(
+            series=Series(name="Desk", calendar=hours, start=40_000, values=np.arange(48) % 8),
+            plan=Plan(method=Method(model=every_model)),
+        ),
+    )
+    published = PublishedForecast(
+        series="North",
+        calendar=MONTHLY,
+        start=MONTHLY.span("2017-11")[0],
+        **{name: (place, place + 0.5) for place, name in enumerate(FIGURES)},
+    )
+    return Project(
+        entries=entries,
+        method=Method(model="theta", country="BR", origins=("AR", "CN")),
+        horizons={Frequency.MONTHLY: 18},
+        totals={"Total": ("North", "South")},
+        scenarios=(BASE, "High"),
+        publications=(
+            Publication(
+                name="Budget", date=date(2017, 11, 20), scenario="High", forecasts=(published,)
+            ),
+        ),
+        library=(FESTIVAL,),
+        year_starts=4,
+        reference_year=2015,
+        regression=_study(),
+    )
+
+
+if __name__ == "__main__":
+    save_project(full_project(), DATA / f"format-{FORMAT_VERSION}.tourcast")

@@ -1,0 +1,128 @@
+import numpy as np
+import pytest
+
+from tests.adjusting.made_up import World, flat, override
+from tests.project.format_fixture import full_project
+from tests.samples import monthly
+from tourcast.adjusting.event import Event
+from tourcast.adjusting.results import Results
+from tourcast.errors import TourcastError
+from tourcast.plan import Correction, Training
+from tourcast.project import editing, scenarios
+from tourcast.project.integrity import check_project
+from tourcast.project.model import BASE, Project
+from tourcast.project.track_record import frozen_forecasts, track_record
+from tourcast.project.update import read_with, updated
+from tourcast.reading.result import Reading
+from tourcast.reading.source import Source
+
+
+def reading(first="2012-01", file="a.csv", parts=None, **columns):
+    series = tuple(monthly(values, name, first) for name, values in columns.items())
+    return Reading(
+        series, tuple(Source(files=(file,), key=name) for name in columns), (), parts or {}
+    )
+
+
+def opened(**columns):
+    return editing.with_reading(Project(), reading(**columns))
+
+
+def test_a_second_file_gets_names_and_totals_of_its_own():
+    markets = {"T": [3], "A": [1], "B": [2], "parts": {"T": ("A", "B")}}
+    project = editing.with_reading(opened(**markets), reading(file="b.csv", **markets))
+    assert project.totals == {"T": ("A", "B"), "T (2)": ("A (2)", "B (2)")}
+    assert read_with(project, "A (2)") == ["T (2)", "A (2)", "B (2)"]
+
+
+def test_removing_or_renaming_a_series_follows_every_mention():
+    project = editing.without_series(full_project(), {"North", "Occupancy"})
+    check_project(project)
+    assert project.totals == {"Total": ("South",)} and not project.publications
+    project = editing.renamed_series(full_project(), "North", "Nord")
+    assert project.entry("South").plan.partners == ("Nord",) and project.publications[0].of("Nord")
+    assert editing.renamed_series(project, "Nord", "North") == full_project()
+    with pytest.raises(TourcastError, match="already a series"):
+        editing.renamed_series(project, "Nord", "South")
+
+
+def test_a_subtotal_comes_and_goes():
+    project = opened(T=[6, 9], A=[1, np.nan], B=[2, 3], C=[3, 4], parts={"T": ("A", "B", "C")})
+    nested = editing.with_new_total(project, "S", ["A", "B"])
+    assert nested.totals == {"T": ("C", "S"), "S": ("A", "B")}
+    np.testing.assert_equal(nested.entry("S").series.values, [3, np.nan])
+    assert editing.possible_parts(nested, "S") == ["A", "B", "C"]
+    assert editing.without_series(nested, ["S"]).totals == {"T": ("C", "A", "B")}
+    with pytest.raises(TourcastError, match="a part of itself"):
+        editing.with_parts(nested, "A", ["T"])
+    with pytest.raises(TourcastError, match="rates do not add up"):
+        editing.with_parts(full_project(), "Total", ["Occupancy"])
+
+
+def test_a_scenario_takes_its_own_with_it():
+    renamed = scenarios.renamed_scenario(full_project(), "High", "Boom")
+    assert renamed.entry("North").plan.events[1].scenarios == ("Boom",)
+    assert renamed.request("South", "Boom").drivers[0].values[-1] == 90
+    removed = scenarios.without_scenario(renamed, "Boom")
+    plan = removed.entry("North").plan
+    assert (removed.scenarios, len(plan.events), len(plan.overrides)) == ((BASE,), 1, 2)
+    with pytest.raises(TourcastError, match="already a scenario"):
+        scenarios.with_scenario(renamed, " boom")
+    with pytest.raises(TourcastError, match="cannot be renamed or removed"):
+        scenarios.without_scenario(renamed, BASE)
+
+
+def test_an_update_adds_and_revises_and_keeps_the_rest():
+    project = editing.renamed_series(opened(A=[1, 2, 3], B=[5, 6, 7]), "A", "Asia")
+    training = Training(last="2012-03", corrections=(Correction(period="2012-03", value=9),))
+    project = project.with_plan("Asia", overrides=(override("percent", 5),), training=training)
+    newer = reading("2012-02", "b.csv", A=[np.nan, 4, 5, 6], C=[1, 1, 1, 1])
+    update = updated(project, newer, ["Asia", "B"])
+    asia = update.project.entry("Asia")
+    assert (
+        asia.series.values.tolist() == [1, 2, 4, 5, 6] and asia.plan == project.entry("Asia").plan
+    )
+    (change,) = update.changes
+    labels = asia.series.calendar.labels
+    assert (labels(change.added), labels(change.revised)) == (["2012-04", "2012-05"], ["2012-03"])
+    assert [each.name for each in update.others.series] == ["C"]
+    assert [note.rpartition(": ")[2] for note in update.notes] == ["B.", "Asia.", "Asia."]
+    assert read_with(update.project, "B") == ["Asia", "B"]
+
+
+def test_a_total_of_the_planners_making_follows_an_update():
+    project = editing.with_new_total(opened(A=[1, 2], B=[5, 6]), "T", ["A", "B"])
+    for selected in "AT":
+        update = updated(project, reading(A=[1, 3, 4], B=[5, 6, 7]), read_with(project, selected))
+        assert update.project.entry("T").series.values.tolist() == [6, 9, 11]
+
+
+def test_the_wrong_file_changes_nothing():
+    with pytest.raises(TourcastError, match="none of the project's series"):
+        updated(opened(A=[1]), reading(Z=[1]), ["A"])
+
+
+def test_the_track_record_tells_what_helped():
+    world = World(flat("A", 100)).plan(
+        "A",
+        events=(Event(first="2014-01", last="2014-01", estimate=20),),
+        overrides=(override("amount", 30, "2014-02", "2014-06"),),
+    )
+    (published,) = frozen_forecasts(world.results())
+    entry = world.project.entry("A").replace(series=monthly([100] * 24 + [125, 104], "A"))
+    record = track_record(published, entry)
+    assert (record.known, record.inside) == (2, 1)
+    assert record.typical_error == pytest.approx((4 + 25) / 2)
+    assert [(v.adjustment, v.miss_without, v.miss_with, v.has_helped) for v in record.verdicts] == [
+        ("Events", 25, 5, True),
+        ("Overrides", 4, 26, False),
+    ]
+
+
+def test_nothing_is_published_while_a_forecast_is_missing():
+    world = World(flat("A", 1), flat("B", 2))
+    del world.baselines["B"]
+    with pytest.raises(TourcastError, match="B has no final forecast yet"):
+        frozen_forecasts(world.results())
+    forecasts = frozen_forecasts(Results(world.project, world.baselines, failed={"B"}))
+    assert [each.series for each in forecasts] == ["A"]
