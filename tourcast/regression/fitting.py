@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import stdtr
 from statsmodels.regression.linear_model import OLS
 
-from tourcast.frozen import Array, Mask
+from tourcast.frozen import Array, Mask, Ticks
 from tourcast.regression.curves import Curve, sweep_ceiling
 from tourcast.regression.design import Design, design
 from tourcast.regression.results import Fit, Stage, Sweep
@@ -78,7 +78,7 @@ def sum_of_squares(residuals: Array, mask: Mask) -> float:
     return float(np.sum(residuals[mask] ** 2)) if mask.any() else np.nan
 
 
-def _covariance(gradient: Array, residuals: Array, groups: Array | None) -> tuple[Array, int]:
+def _covariance(gradient: Array, residuals: Array, groups: Ticks | None) -> tuple[Array, int]:
     """The coefficients' covariance, and the degrees of freedom of their t statistics."""
     regression = OLS(residuals, gradient, hasconst=False)
     if groups is None:

@@ -43,6 +43,11 @@ def forecast(study: Study, candidate: Candidate, rows: Rows) -> Forecast:
         where = future.copy()
         where[future] = floored
         notes.append(f"The model falls below zero, shown as 0: {rows.describe(where)}.")
+    if study.anchored and _loses_to_no_change(model, observed, len(rows.names)):
+        notes.append(
+            "In the past, this model's changes from year to year were further off than assuming "
+            "no change: it explains differences between regions better than their growth."
+        )
     assumed = {name: mask[future] for name, mask in extended.assumed.items()}
     if any(mask.any() for mask in assumed.values()):
         notes.append(
@@ -76,7 +81,7 @@ def _point_and_bounds(study: Study, model: Model, observed: Array, regions: int)
     gradient = curve.gradient(model.b) / (predicted if is_log else curve.heads)[:, None]
     gradient = gradient.reshape(*line.shape, -1)
 
-    # The textbook prediction interval, which also serves regions with too little past to start from.
+    # The textbook prediction interval, which also serves regions that have too little past.
     centre, lever = line[ahead], gradient[ahead]
     spare = max(np.isfinite(residuals).sum() - len(model.b), 1)
     noise = np.full(centre.shape, np.nansum(residuals**2) / spare)
@@ -101,6 +106,14 @@ def _point_and_bounds(study: Study, model: Model, observed: Array, regions: int)
         else values * curve.heads.reshape(regions, -1)[ahead]
     )
     return values.reshape(len(values), -1)
+
+
+def _loses_to_no_change(model: Model, observed: Array, regions: int) -> bool:
+    actual = np.where(model.fit.fitted, observed, np.nan).reshape(regions, -1)
+    line = model.fit.predicted.reshape(regions, -1)
+    if model.curve.form.is_generalised:
+        actual, line = (np.log(np.where(each > 0, each, np.nan)) for each in (actual, line))
+    return bool(np.nansum(np.diff(actual - line) ** 2) > np.nansum(np.diff(actual) ** 2))
 
 
 def _drift(residuals: Array) -> tuple[Array, Array, float]:

@@ -80,13 +80,13 @@ def with_suggested_models(study: Study) -> Study:
         ratios.append(name)
         logs.append(derive(Operation.LOG, name) if is_wide and not is_percent else name)
 
-    values = factor_values(study.replace(derived=tuple(derived.values())), rows, training)
+    known = factor_values(study.replace(derived=tuple(derived.values())), rows, training)
     wanted = [("All factors", Form.LINEAR, columns), ("Exponential", Form.EXPONENTIAL, logs)]
     if study.population:
         wanted.insert(1, ("Per inhabitant", Form.PER_HEAD, ratios))
         wanted.append(("Saturating", Form.SATURATING, logs))
     candidates = tuple(
-        Candidate(name=name, form=form, factors=_distinct(names, values, training) or (study.year,))
+        Candidate(name=name, form=form, factors=_distinct(names, known, training) or (study.year,))
         for name, form, names in wanted
     )
     used = {*study.derived_by_name, *(name for each in candidates for name in each.factors)}
@@ -166,6 +166,6 @@ def _distinct(names: list[str], values: dict[str, Array], training: Mask) -> tup
     complete = training & np.all([np.isfinite(values[name]) for name in names], axis=0)
     if not complete.any():
         return tuple(names[:1])
-    causes = redundancies({name: values[name][complete] for name in names}, tolerance=0.05)
+    causes = redundancies({name: values[name][complete] for name in names}, tolerance=0.15)
     most = int(np.clip(complete.sum() // _ROWS_PER_FACTOR, 1, _MOST_FACTORS))
     return tuple(name for name, cause in causes.items() if not cause)[:most]

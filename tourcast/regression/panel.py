@@ -48,8 +48,13 @@ class Panel(Frozen):
         cells = self.columns[name].cells
         return [c if isinstance(c, str) else "" if c is None else f"{c:.15g}" for c in cells]
 
+    def years(self, year: str, response: str) -> list[int]:
+        """Those in which the response has a figure."""
+        pairs = zip(self.columns[year].cells, self.columns[response].cells, strict=True)
+        return sorted(map(int, {each for each, figure in pairs if each and figure is not None}))
+
     def stray_text(self, name: str) -> str:
-        """Why a column that holds mostly numbers was read as text, or "" if it is no such column."""
+        """Why a column of mostly numbers was read as text, or "" if it is no such column."""
         if not isinstance(column := self.columns.get(name), TextColumn):
             return ""
         cells = set(column.cells) - {""}

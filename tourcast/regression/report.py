@@ -17,6 +17,7 @@ from tourcast.exporting.table import (
     from_rows,
 )
 from tourcast.regression.adjusting import Adjusted, adjust
+from tourcast.regression.analysis import analyse
 from tourcast.regression.results import Analysis, Fit, Forecast
 from tourcast.regression.study import Study
 
@@ -169,6 +170,20 @@ class Report:
         ]
         titles = ("model", "ceiling", "fit_ssr", "holdout_ssr")
         return from_rows(titles, rows, (GENERAL, _TWO_PLACES, _SCIENTIFIC, _SCIENTIFIC))
+
+
+@dataclass(frozen=True)
+class Export:
+    study: Study
+    path: Path
+    decimal_comma: bool
+
+
+def carry_out(export: Export) -> None:
+    """The engine's task. It analyses afresh, so that a stale result is never exported."""
+    Report(export.study, analyse(export.study)).save(
+        export.path, decimal_comma=export.decimal_comma
+    )
 
 
 def _stage_names(fit: Fit) -> tuple[str, ...]:

@@ -89,8 +89,8 @@ def _fit_chart(book: Book, placed: Placed, table: Table, model: str) -> Any:
     fitted = list(table[2].values).count("fit")
     chart = book.native.add_chart({"type": "scatter"})
     for name, first, last, colour in (
-        ("Fit", 0, fitted - 1, palette.FORECAST),
-        ("Validation", fitted, placed.rows - 1, palette.BASELINE),
+        ("Fit", 0, fitted - 1, palette.BASELINE),
+        ("Validation", fitted, placed.rows - 1, palette.ADJUSTED),
     ):
         marker = {"type": "circle", "size": 5, "fill": {"color": colour}, "border": {"none": True}}
         if first <= last:

@@ -1,0 +1,1 @@
+"""The workspace for regression on factors."""

@@ -1,0 +1,102 @@
+"""What the panel's columns are, which years are used, and the notes on the fit."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox
+
+from tourcast.regression.editing import with_roles
+from tourcast.regression.report import Report
+from tourcast_gui.formatting import tooltip
+from tourcast_gui.regression.check_list import CheckList
+from tourcast_gui.regression.session import Session, SessionWidget
+from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.layout import Fold, boxed, column, form, row, scrolling
+from tourcast_gui.widgets.text import Heading, Label
+
+_MOST_HELD_OUT = 10
+
+
+class DataPanel(SessionWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.response, self.population = Choice("What to explain"), Choice("Population column")
+        self.first, self.last = Choice("First year"), Choice("Last year")
+        self.holdout = Choice("Years held out")
+        self.holdout.setToolTip(tooltip("The models are fitted without these, then tried on them."))
+        self.region, self.year = Choice("Column of regions"), Choice("Column of years")
+        self.clustered = QCheckBox("Cluster standard errors by region")
+        self.clustered.setToolTip(
+            tooltip("A region's years are alike. Without this, factors look surer than they are.")
+        )
+        self.left_out = CheckList("Years to leave out")
+        self.left_out.setFixedHeight(110)
+        self.notes = Label(role="muted")
+        self.notes.setAccessibleName("Notes")
+        for role in ("response", "population", "region", "year"):
+            getattr(self, role).committed.connect(self._role_setter(role))
+        self.first.committed.connect(self.setter("Change the first year", "first_year"))
+        self.last.committed.connect(self.setter("Change the last year", "last_year"))
+        self.holdout.committed.connect(self.setter("Hold out years", "holdout"))
+        self.clustered.clicked.connect(self.setter("Change the standard errors", "clustered"))
+        leave_out = self.setter("Leave out years", "left_out_years")
+        self.left_out.committed.connect(lambda years: leave_out(tuple(map(int, years))))
+        advanced = column(
+            form(("Regions", self.region), ("Years", self.year)),
+            self.clustered,
+            Label("Leave out unusual years"),
+            self.left_out,
+        )
+        content = column(
+            Heading("Data"),
+            form(
+                ("Explain", self.response),
+                ("Population", self.population),
+                ("Years", row(self.first, Label("to", wraps=False), self.last)),
+                ("Hold out", self.holdout),
+            ),
+            self.message,
+            Fold("Advanced", boxed(advanced)),
+            Heading("Notes"),
+            self.notes,
+            None,
+            margin=10,
+        )
+        self.setLayout(column(scrolling(boxed(content))))
+
+    def redraw(self) -> None:
+        study, analysis = self.session.study, self.session.analysis
+        numbers = [(each.name, each.name) for each in study.panel.numbers]
+        years = study.panel.years(study.year, study.response)
+        counts = range(max(min(len(years) - 1, _MOST_HELD_OUT), study.holdout) + 1)
+        words = {0: "Nothing", 1: "The last year"}
+        columns = [(name, name) for name in study.panel.columns]
+        for choice, options, value in (
+            (self.response, numbers, study.response),
+            (self.population, [("None", None), *numbers], study.population),
+            (self.first, _year_options(years, 0, study.first_year), study.first_year),
+            (self.last, _year_options(years, -1, study.last_year), study.last_year),
+            (
+                self.holdout,
+                [(words.get(n, f"The last {n} years"), n) for n in counts],
+                study.holdout,
+            ),
+            (self.region, [("One place only", None), *columns], study.region),
+            (self.year, numbers, study.year),
+        ):
+            choice.set_options(options)
+            choice.show_value(value)
+        self.clustered.setChecked(study.clustered)
+        self.left_out.show_names(list(map(str, years)), list(map(str, study.left_out_years)))
+        self.notes.setText("\n\n".join(Report(study, analysis).notes) if analysis else "")
+
+    def _role_setter(self, role: str) -> Callable[[str | None], None]:
+        def assign(name: str | None) -> None:
+            self.attempt(f"Change the {role}", lambda study: with_roles(study, **{role: name}))
+
+        return assign
+
+
+def _year_options(years: list[int], end: int, chosen: int | None) -> list[tuple[str, int | None]]:
+    """The data's own end stands for "no limit"."""
+    listed = sorted({*years, *filter(None, [chosen])})
+    return [(str(year), None if year != chosen and year == years[end] else year) for year in listed]

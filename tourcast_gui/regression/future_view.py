@@ -1,0 +1,85 @@
+"""The factors' future values, which the planner types, pastes or loads."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from tourcast.regression.editing import with_future
+from tourcast.regression.results import Forecast
+from tourcast.regression.study import Study
+from tourcast_gui import formatting, theme
+from tourcast_gui.regression.session import Session, SessionWidget
+from tourcast_gui.widgets.layout import column, row
+from tourcast_gui.widgets.table import Cells, Column, Table
+from tourcast_gui.widgets.text import Label, button
+
+_KEYS = 2  # the columns of regions and years
+
+
+class FutureView(SessionWidget):
+    def __init__(self, session: Session, load: Callable[[], None]) -> None:
+        super().__init__(session)
+        hint = Label(
+            "Grey values continue each region's steady trend, or its last value. "
+            "Type or paste your own, and later years follow on from them.",
+            "muted",
+        )
+        tip = "A table with the panel's own column titles, and a row for each region and year."
+        self.load_button = button("Load…", load, tip=tip)
+        self.load_button.setAccessibleName("Load future values")
+        self.clear_button = button("Clear mine", self._clear)
+        self.table = Table("Future values of the factors")
+        self.table.edited.connect(self._edit)
+        bar = row(hint, self.load_button, self.clear_button, margin=8)
+        bar.setStretchFactor(hint, 1)
+        self.setLayout(column(bar, self.message, self.table, spacing=0))
+
+    def redraw(self) -> None:
+        study, analysis = self.session.study, self.session.analysis
+        self.clear_button.setEnabled(bool(study.future))
+        if not (analysis and (forecast := analysis.forecast)):
+            self.table.show_columns([])
+            return
+        keys = [
+            Column(study.region or "Region", forecast.regions, None),
+            Column("Year", forecast.years, str),
+        ]
+        self.table.show_columns([*keys, *(_column(forecast, name) for name in forecast.inputs)])
+        self.table.horizontalHeader().setMinimumSectionSize(96)
+
+    def _clear(self) -> None:
+        self.attempt("Clear future values", lambda study: study.replace(future=()))
+
+    def _edit(self, cells: Cells) -> None:
+        columns = self.table.columns
+        regions, years = columns[:_KEYS]
+
+        def change(study: Study) -> Study:
+            values = (
+                (
+                    regions.at(at),
+                    int(years.at(at)),
+                    columns[side].title,
+                    formatting.parse_number(text),
+                )
+                for (at, side), text in cells.items()
+            )
+            return with_future(study, values)
+
+        self.attempt("Type future values", change)
+
+
+def _column(forecast: Forecast, name: str) -> Column:
+    values, assumed, colours = forecast.inputs[name], forecast.assumed[name], theme.colours()
+    known = values[np.isfinite(values)]
+    is_whole = (known == known.round()).all()
+    decimals = 0 if is_whole else formatting.decimals_for(float(np.median(np.abs(known))))
+    return Column(
+        name,
+        values,
+        partial(formatting.number, decimals=decimals),
+        name,
+        is_editable=True,
+        colour=lambda at: colours.muted if assumed[at] else colours.adjusted,
+    )

@@ -1,0 +1,90 @@
+"""Regression on factors, as a workspace that fills the window."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QStackedWidget, QTabWidget
+
+from tourcast_gui.charts.plot import Plot
+from tourcast_gui.document import Document
+from tourcast_gui.regression.coefficients_view import CoefficientsView
+from tourcast_gui.regression.comparison_view import ComparisonView
+from tourcast_gui.regression.data_panel import DataPanel
+from tourcast_gui.regression.files import Files
+from tourcast_gui.regression.forecast_view import ForecastView
+from tourcast_gui.regression.future_view import FutureView
+from tourcast_gui.regression.invitation import Invitation
+from tourcast_gui.regression.models_panel import ModelsPanel
+from tourcast_gui.regression.session import Session
+from tourcast_gui.widgets.layout import boxed, column, row
+from tourcast_gui.widgets.text import Label, Message, OneLine, button
+
+
+class RegressionWorkspace(QStackedWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.session = session = Session(document, self)
+        self.files = Files(session, self)
+        self.invitation = Invitation(self.files)
+        self.models = ModelsPanel(session)
+        self._title, self.status = OneLine(role="title"), Label(role="muted", wraps=False)
+        self.resume_button = button("Resume", session.refit, "link")
+        open_button = button("Open another panel…", self.files.ask_for_panel)
+        export_button = QPushButton("Export")
+        menu = QMenu(export_button)
+        menu.addAction("Everything, as a &workbook…", lambda: self.files.ask_to_export(".xlsx"))
+        menu.addAction("The forecast, as &CSV…", lambda: self.files.ask_to_export(".csv"))
+        export_button.setMenu(menu)
+        self.message, self.problem = Message(), Message()
+        self.forecast, self.comparison = ForecastView(session), ComparisonView(session)
+        self.coefficients = CoefficientsView(session)
+        self.future = FutureView(session, self.files.ask_for_future)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Regression results")
+        self.tabs.addTab(self.forecast, "Forecast")
+        self.tabs.addTab(self.future, "Future factors")
+        self.tabs.addTab(self.comparison, "Compare models")
+        self.tabs.addTab(self.coefficients, "Coefficients")
+        self.data = DataPanel(session)
+
+        bar = row(
+            self._title, self.status, self.resume_button, open_button, export_button, margin=8
+        )
+        bar.setStretchFactor(self._title, 1)
+        self._results = QSplitter()
+        self._results.setHandleWidth(1)
+        self._results.setChildrenCollapsible(False)
+        centre = boxed(column(bar, self.message, self.problem, self.tabs, spacing=0))
+        for part in (self.models, centre, self.data):
+            self._results.addWidget(part)
+        self._results.setStretchFactor(1, 1)
+        self._results.setSizes([280, 800, 286])
+        self.addWidget(self.invitation)
+        self.addWidget(self._results)
+        self.files.told.connect(self._say)
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def open_panel(self, path: str | Path) -> None:
+        """For a file that is dropped on the window while this workspace shows."""
+        self.files.open_panel(Path(path))
+
+    def current_chart(self) -> Plot | None:
+        plots = self.tabs.currentWidget().findChildren(Plot)
+        return next((plot for plot in plots if plot.isVisible()), None)
+
+    def _say(self, sentence: str, kind: Any) -> None:
+        shown = self.message if self.session.has_study else self.invitation.message
+        shown.say(sentence, kind)
+
+    def _refresh(self) -> None:
+        session = self.session
+        self.setCurrentWidget(self._results if session.has_study else self.invitation)
+        if not session.has_study:
+            self.message.clear()
+            return
+        self._title.setText(session.study.panel.name)
+        state = "Cancelled: the results are out of date." if session.is_cancelled else "Updating…"
+        self.status.setText("" if session.is_current else state)
+        self.resume_button.setVisible(session.is_cancelled)
+        self.problem.say(session.problem, "error")
