@@ -9,7 +9,7 @@ from tourcast.adjusting.event import DEFAULT_RULE, Event, Rule
 from tourcast.adjusting.override import Override
 from tourcast.adjusting.result import Result
 from tourcast.adjusting.results import Results
-from tourcast.cli.settings import Settings, as_events, as_exclusions, as_override, as_recovery
+from tourcast.cli.settings import Settings, as_events, as_override, as_recovery
 from tourcast.errors import TourcastError
 from tourcast.models.base import Spec
 from tourcast.pipeline import compute_baseline
@@ -36,7 +36,7 @@ def forecast(
     origins: Sequence[str] = (),
     drivers: "pd.DataFrame | pd.Series | Sequence[pd.Series]" = (),
     partners: "pd.DataFrame | pd.Series | Sequence[pd.Series]" = (),
-    leave_out: Sequence[Exclusion | str] | None = None,
+    leave_out: Sequence[Exclusion | str] = (),
     recovery: Recovery | str | None = None,
     kind: str = "count",
     ceiling: float | None = None,
@@ -60,7 +60,7 @@ def forecast(
         origins=_listed(origins),
         drivers=_add(drivers, everything),
         partners=_add(partners, everything),
-        leave_out=None if leave_out is None else as_exclusions(_listed(leave_out)),
+        leave_out=_listed(leave_out),
         recovery=as_recovery(recovery),
         events=as_events(_listed(events), event_rule),
         overrides=[as_override(each) for each in _listed(overrides)],

@@ -6,7 +6,7 @@ from typing import Any
 
 from tourcast.cli.console import Progress, tell
 from tourcast.cli.inputs import add_input_arguments, matching, project_path, read_inputs
-from tourcast.cli.settings import Settings, as_exclusions, as_recovery, fields_from_text
+from tourcast.cli.settings import Settings, as_recovery, fields_from_text
 from tourcast.errors import TourcastError
 from tourcast.exporting.report import Selection
 from tourcast.models.registry import MODELS
@@ -33,9 +33,9 @@ def add_model_arguments(parser: ArgumentParser) -> None:
     add("--with", **many, dest="partners", metavar="NAME", help="a series for VAR to model too")
     add(
         "--leave-out",
-        action="append",
+        **many,
         metavar="PERIOD[..PERIOD]",
-        help='periods not to learn from, in place of those that Tourcast finds; or "none"',
+        help='more periods not to learn from; "none" keeps those that Tourcast would leave out',
     )
     add("--recovery", metavar="PERIOD[=PERCENT]", help="when demand is back, and to what level")
     add("--scenario", default=BASE, metavar="NAME", help="one of a project's scenarios")
@@ -55,7 +55,7 @@ def select(options: Namespace, **adjustments: Any) -> tuple[Selection, Settings]
         origins=options.origin,
         drivers=matching(options.driver, project.by_name),
         partners=matching(options.partners, project.by_name),
-        leave_out=as_exclusions(options.leave_out),
+        leave_out=options.leave_out,
         recovery=as_recovery(options.recovery),
         **adjustments,
     )

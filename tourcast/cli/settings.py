@@ -14,8 +14,10 @@ from tourcast.limits import MAX_HORIZON
 from tourcast.models.base import Spec
 from tourcast.models.combination import Combination
 from tourcast.models.registry import spec_from
+from tourcast.pipeline import compute_baseline
 from tourcast.plan import Exclusion, Method, Recovery
 from tourcast.project.model import Driver, Entry, Project
+from tourcast.worker import attempt
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Settings:
     origins: Sequence[str] = ()
     drivers: Sequence[str] = ()
     partners: Sequence[str] = ()
-    leave_out: Sequence[Exclusion] | None = None
+    leave_out: Sequence[Exclusion | str] = ()  # PERIOD[..PERIOD], or "none" to start from none
     recovery: Recovery | None = None
     events: Sequence[Event] = ()
     overrides: Sequence[Override] = ()
@@ -50,9 +52,11 @@ class Settings:
             self._entry(entry, name in chosen, name in adjusted)
             for name, entry in project.by_name.items()
         )
-        return project.replace(
-            entries=entries, horizons=horizons, method=self._method(project.method)
-        )
+        method = self._method(project.method)
+        project = project.replace(entries=entries, horizons=horizons, method=method)
+        if self.leave_out:
+            project = project.replace(entries=[self._leaving_out(project, e) for e in entries])
+        return project
 
     def require_in_horizon(self, baseline: Baseline) -> None:
         """An adjustment that a script asks for must not be passed over in silence."""
@@ -77,12 +81,7 @@ class Settings:
 
     def _entry(self, entry: Entry, is_chosen: bool, is_adjusted: bool) -> Entry:
         plan, name = entry.plan, entry.series.name
-        training = {
-            "first": self.first,
-            "last": self.last,
-            "exclusions": self.leave_out,
-            "recovery": self.recovery,
-        }
+        training = {"first": self.first, "last": self.last, "recovery": self.recovery}
         changes: dict[str, Any] = {
             "method": plan.method and self._method(plan.method),
             "training": plan.training.replace(
@@ -98,6 +97,23 @@ class Settings:
             changes["events"] = (*plan.events, *self.events)
             changes["overrides"] = (*plan.overrides, *self.overrides)
         return entry.replace(plan=plan.replace(**changes))
+
+    def _leaving_out(self, project: Project, entry: Entry) -> Entry:
+        """As in the window, typed periods join those that were found."""
+        typed = [
+            each if isinstance(each, Exclusion) else Exclusion.checked(**_ends(each))
+            for each in self.leave_out
+            if each != "none"
+        ]
+        training = entry.plan.training
+        earlier = () if "none" in self.leave_out else training.exclusions
+        if earlier is None:
+            # What is found does not depend on the model, so the quickest one will do.
+            request = project.request(entry.series.name)
+            quick = request.replace(method=request.method.replace(model="snaive"), drivers=())
+            earlier = getattr(attempt(compute_baseline, quick), "exclusions", ())
+        training = training.replace(exclusions=(*earlier, *typed))
+        return entry.replace(plan=entry.plan.replace(training=training))
 
 
 def adjusted_names(project: Project, names: Collection[str]) -> list[str]:
@@ -170,14 +186,6 @@ def as_override(text: Override | str) -> Override:
             "amount, or 2025-07=45000 for a value."
         ) from None
     return Override.checked(**_ends(periods), kind=kind, figure=number, reason=reason.strip())
-
-
-def as_exclusions(texts: Sequence[Exclusion | str] | None) -> list[Exclusion] | None:
-    """From PERIOD[..PERIOD]; "none" keeps every period."""
-    if texts is None:
-        return None
-    wanted = (each for each in texts if each != "none")
-    return [x if isinstance(x, Exclusion) else Exclusion.checked(**_ends(x)) for x in wanted]
 
 
 def as_recovery(text: Recovery | str | None) -> Recovery | None:

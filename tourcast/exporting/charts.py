@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 
 from tourcast.exporting import palette
+from tourcast.exporting.figures import period_cells
 from tourcast.exporting.links import BOUNDS, Links
 from tourcast.exporting.picture import Line, shown_past
 from tourcast.exporting.report import Subject
 from tourcast.exporting.sheets import Placed, Sheet
-from tourcast.exporting.table import Cell, Column
+from tourcast.exporting.table import DATE, GENERAL, WHOLE, Cell, Column, Table, is_blank, plain
+from tourcast.frozen import Array
+from tourcast.periods import Calendar
 
 _FONT = {"color": palette.MUTED, "size": 9}
 _MOST_LABELS = 9
@@ -31,33 +34,35 @@ def forecast_chart(
     calendar, past = subject.history.calendar, shown_past(subject)
     actual = subject.history.at(past)
     ticks = np.r_[past, subject.result.baseline.ticks].tolist()
+    periods, axis = _period_axis(calendar, ticks)
     layers = _layer_columns(subject, actual, links) if has_ranges else []
-    placed = data.table(
-        [
-            Column(subject.name, [calendar.display(tick) for tick in ticks]),
-            Column("Actual", np.r_[actual, subject.result.final * np.nan], subject.number_format),
-            *(_line_column(subject, line, actual, links) for line in lines),
-            *layers,
-        ]
-    )
+    table = [
+        Column(subject.name, periods),
+        Column("Actual", np.r_[actual, subject.result.final * np.nan], subject.number_format),
+        *(_line_column(subject, line, actual, links) for line in lines),
+        *layers,
+    ]
+    placed = data.table(table)
     chart = data.book.native.add_chart({"type": "line"})
     is_dense = len(ticks) > 400
     for place, line in enumerate([Line("Actual", actual, palette.ACTUAL), *lines], 1):
         pen = {"color": line.colour, "width": 1 if is_dense else 1.5 if line.is_dashed else 2}
         pen["dash_type"] = "dash" if line.is_dashed else "solid"
-        chart.add_series(_series(placed, place) | {"line": pen})
+        chart.add_series(_series(placed, table, place) | {"line": pen})
     if has_ranges:
         areas = data.book.native.add_chart({"type": "area", "subtype": "stacked"})
         for place, (*_, colour) in enumerate(_LAYERS, len(lines) + 2):
             fill = {"color": colour} if colour else {"none": True}
-            areas.add_series(_series(placed, place) | {"fill": fill, "border": {"none": True}})
+            areas.add_series(
+                _series(placed, table, place) | {"fill": fill, "border": {"none": True}}
+            )
         areas.combine(chart)
         chart = areas
-    _style(chart, subject, placed, hidden_keys=[0, 3] if has_ranges else [])
+    _style(chart, subject, placed, axis, hidden_keys=[0, 3] if has_ranges else [])
     return chart
 
 
-def _line_column(subject: Subject, line: Line, actual: Any, links: Links) -> Column:
+def _line_column(subject: Subject, line: Line, actual: Array, links: Links) -> Column:
     cells = [
         Cell(value, formula=f"={links.cell(subject, step, line.source)}" if line.source else "")
         for step, value in enumerate(line.values.tolist())
@@ -66,16 +71,16 @@ def _line_column(subject: Subject, line: Line, actual: Any, links: Links) -> Col
     return Column(line.name, [*joined, *cells], subject.number_format)
 
 
-def _layer_columns(subject: Subject, actual: Any, links: Links) -> list[Column]:
+def _layer_columns(subject: Subject, actual: Array, links: Links) -> list[Column]:
     """Over the past the layers are flat on the actual line, so that the ranges fan out from it."""
     columns = []
     for title, lower, upper, _ in _LAYERS:
         heights = subject.figures[BOUNDS[upper]].astype(float)
         if lower:
             heights = heights - subject.figures[BOUNDS[lower]]
+        ends = [upper, lower] if lower else [upper]
         cells = [
             Cell(height, formula="=" + "-".join(links.cell(subject, step, t) for t in ends))
-            for ends in [[upper, lower] if lower else [upper]]
             for step, height in enumerate(heights.tolist())
         ]
         flat = np.zeros(len(actual)) if lower else np.nan_to_num(actual)
@@ -83,33 +88,56 @@ def _layer_columns(subject: Subject, actual: Any, links: Links) -> list[Column]:
     return columns
 
 
-def _series(placed: Placed, column: int) -> dict[str, Any]:
-    # By reference: given as text, a name that begins with "=" would be taken for a formula.
-    name = [placed.sheet, placed.top - 1, column]
-    return {"name": name, "categories": placed.area(0), "values": placed.area(column)}
+def _series(placed: Placed, table: Table, column: int) -> dict[str, Any]:
+    return {
+        # By reference: given as text, a name that begins with "=" would be taken for a formula.
+        "name": [placed.sheet, placed.top - 1, column],
+        "categories": placed.area(0),
+        "values": placed.area(column),
+        # Previews draw this copy, in which XlsxWriter itself would put zeros for blanks.
+        "values_data": [None if is_blank(v) else v for v in map(plain, table[column].cells())],
+    }
 
 
-def _style(chart: Any, subject: Subject, placed: Placed, hidden_keys: list[int]) -> None:
-    calendar = subject.history.calendar
-    cycle = round(calendar.per_year) if calendar.months else calendar.steps_per_day
-    cycle = cycle if placed.rows > 3 * cycle else 1
-    interval = cycle * ceil(placed.rows / cycle / _MOST_LABELS)
+def _period_axis(calendar: Calendar, ticks: list[int]) -> tuple[Sequence[Any], dict[str, Any]]:
+    """The periods, and how to mark them. Excel's date axis knows no hours and no closed days."""
+    cells = period_cells(calendar, ticks[0], ticks[-1])
+    cycle = round(calendar.per_year) if calendar.months else calendar.per_week
+    cycle = cycle if len(ticks) > 3 * cycle else calendar.steps_per_day
+    step = cycle * ceil(len(ticks) / cycle / _MOST_LABELS)
+    months = step * calendar.months
+    is_short_quarterly = calendar.months == 3 and months % 12
+    has_dates = calendar.months or calendar.per_week in (1, 7)
+    if not has_dates or is_short_quarterly or isinstance(cells[0].value, str):
+        labels = [calendar.display(tick) for tick in ticks]
+        return labels, {"text_axis": True, "interval_unit": step, "interval_tick": step}
+    if not months:
+        unit, count, number_format = "days", step * 7 // calendar.per_week, DATE
+    elif months % 12:
+        unit, count, number_format = "months", months, "mmm yyyy"
+    else:
+        unit, count, number_format = "years", months // 12, "yyyy"
+    marks = {"major_unit": count, "major_unit_type": unit, "num_format": number_format}
+    return cells, {"date_axis": True, **marks}
+
+
+def _style(
+    chart: Any, subject: Subject, placed: Placed, axis: dict[str, Any], hidden_keys: list[int]
+) -> None:
     title_font = {"color": palette.INK, "size": 11, "bold": True}
     chart.set_title({"name": [placed.sheet, placed.top - 1, 0], "name_font": title_font})
     chart.set_x_axis(
         {
-            "text_axis": True,
             "position_axis": "on_tick",
             "label_position": "low",
-            "interval_unit": interval,
-            "interval_tick": interval,
-            "num_font": _FONT | {"rotation": 360},  # XlsxWriter's way to say "level"
+            **axis,
+            "num_font": _FONT,
             "line": {"color": palette.RULE},
         }
     )
     chart.set_y_axis(
         {
-            "num_format": subject.number_format,
+            "num_format": WHOLE if subject.number_format == WHOLE else GENERAL,
             "num_font": _FONT,
             "line": {"none": True},
             "major_gridlines": {"visible": True, "line": {"color": palette.RULE, "width": 0.5}},

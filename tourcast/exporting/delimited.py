@@ -8,6 +8,7 @@ import numpy as np
 
 from tourcast.atomic import replacing
 from tourcast.exporting.table import Column, Table, is_blank, plain
+from tourcast.progress import checkpoint
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "{=")
 _LARGEST_EXACT_INTEGER = 2**53
@@ -24,6 +25,7 @@ def delimited_text(table: Table, *, decimal_comma: bool = False, separator: str 
 
 def write_csv(path: Path, table: Table, *, decimal_comma: bool = False) -> None:
     text = delimited_text(table, decimal_comma=decimal_comma)
+    checkpoint()
     # Excel reads UTF-8 only after a byte order mark, which plain ASCII can do without.
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig")

@@ -29,7 +29,8 @@ class Links:
         self._letters = {title: chr(ord("A") + place) for place, title in enumerate(titles)}
 
     def cell(self, subject: Subject, step: int, title: str = "Adjusted") -> str:
-        return f"{SHEET}!{self._letters[title]}{self._tops[subject.name] + step}"
+        """Absolute, so that it holds when the reader sorts the sheet that it is used on."""
+        return f"{SHEET}!${self._letters[title]}${self._tops[subject.name] + step}"
 
     def aggregate(self, subject: Subject, ticks: Ticks) -> str:
         """An expression for consecutive periods as one figure: actual values, then the forecast."""
@@ -58,11 +59,11 @@ class Links:
         names = self._report.project.totals.get(subject.name, ())
         parts = [self._subjects[name] for name in names if name in self._subjects]
         parts = [part for part in parts if part.history.calendar == subject.history.calendar]
-        cells = []
+        cells, letter = [], self._letters["Adjusted"]
         for step, value in enumerate(subject.result.allocated.tolist()):
             places = [(part, step + subject.history.last - part.history.last) for part in parts]
             places = [(part, at) for part, at in places if 0 <= at < len(part.result.final)]
-            addresses = "+".join(self.cell(part, at).partition("!")[2] for part, at in places)
+            addresses = "+".join(f"{letter}{self._tops[part.name] + at}" for part, at in places)
             now = sum(part.result.final[at] for part, at in places)
             formula = f"={addresses}{number(value - now, '+')}"
             is_live = places and len(formula) < _LONGEST_FORMULA

@@ -112,7 +112,8 @@ def _outlook_records(
         return every[slice(*np.searchsorted(months, [first, first + length]))]
 
     for year in outlook(subject.result, starts, project.reference_year):
-        for figure in (*(year.quarters if by_quarter else ()), year.whole):
+        quarters = year.quarters if by_quarter else ()
+        for figure in (*quarters, year.whole):
             if figure is None or np.isnan(figure.value):
                 continue
             ticks, earlier, reference = (
@@ -122,12 +123,12 @@ def _outlook_records(
             on_reference = links.change(subject, ticks, reference, figure.against_reference)
             goal = target if target and (target.year, year.whole) == (year.year, figure) else None
             yield {
-                "Period": figure.label,
+                "Period": figure.label + (" in all" if quarters and figure is year.whole else ""),
                 "Actual so far": Cell(figure.actual or None, subject.number_format),
                 **_cells("Outlook", subject, figure, ticks, earlier, links),
                 f"On {year_label(project.reference_year, project.year_starts)}": on_reference,
                 "Target": goal and Cell(goal.value, subject.number_format),
-                "Chance of it": goal and Cell(figure.chance_of(goal.value) / 100, WHOLE_PERCENT),
+                "Chance": goal and Cell(figure.chance_of(goal.value) / 100, WHOLE_PERCENT),
             }
 
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from tourcast.accuracy import MEASURES, Accuracy
+from tourcast.adjusting.adjustment import Adjustment
 from tourcast.adjusting.effect import effect_of
 from tourcast.adjusting.event import Event
 from tourcast.backtest import FORECAST
@@ -22,6 +23,7 @@ from tourcast.exporting.table import (
     from_records,
 )
 from tourcast.models.base import Summary
+from tourcast.periods import DAILY, Calendar
 
 FIT_AND_BACKTEST = (
     "A backtest forecasts again from earlier dates, with only the data known then, and is the "
@@ -63,7 +65,7 @@ def events_table(report: Report) -> Table:
             {
                 "Series": subject.name,
                 "Event": event.name,
-                "When": " to ".join(dict.fromkeys((event.first, event.last))),
+                "When": _when(event, calendar),
                 "Effect": _change(effect.during, event.unit),
                 "Low, 80%": _change(low, event.unit),
                 "High, 80%": _change(high, event.unit),
@@ -104,9 +106,7 @@ def overrides_table(report: Report) -> Table:
         {
             "Series": subject.name,
             "Reason": override.reason,
-            "When": subject.history.calendar.display_span(
-                *override.tick_span(subject.history.calendar)
-            ),
+            "When": _when(override, subject.history.calendar),
             "Change": None if override.kind == "value" else _change(override.figure, override.kind),
             "Set to": Cell(override.figure, subject.number_format)
             if override.kind == "value"
@@ -225,6 +225,15 @@ def members(subject: Subject) -> list[tuple[Summary, float]]:
 
 def _events(report: Report) -> Iterator[tuple[Subject, Event]]:
     return ((subject, event) for subject in report.subjects for event in subject.plan.events)
+
+
+def _when(adjustment: Adjustment, calendar: Calendar) -> str:
+    """In the series' periods, or in days where it covers only a part of them."""
+    first, last = adjustment.tick_span(calendar)
+    if calendar.per_week < 7 or calendar.months:
+        is_whole = tuple(calendar.starts([first, last + 1])) == adjustment.span
+        calendar = calendar if is_whole else DAILY
+    return calendar.display_span(*adjustment.tick_span(calendar))
 
 
 def _scenarios(report: Report, scenarios: tuple[str, ...]) -> str:

@@ -172,7 +172,7 @@ class Report:
 
     @property
     def title(self) -> str:
-        return f"{self.lead.name}: forecast"
+        return f"Forecast: {self.lead.name}"
 
     @property
     def subtitle(self) -> str:

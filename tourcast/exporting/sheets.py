@@ -21,7 +21,7 @@ from tourcast.progress import checkpoint
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 _ROW_PIXELS, _ROW_POINTS, _LINE_POINTS = 24, 18, 14
-_NARROWEST, _WIDEST, _PARAGRAPH_WIDTH = 12, 60, 110
+_NARROWEST, _WIDEST, _PARAGRAPH_WIDTH = 12, 52, 100
 _SAMPLED_ROWS = 200
 _OWN_ROW = re.compile(r"\[(.+?)\]")
 
@@ -33,6 +33,7 @@ def new_workbook(path: Path) -> Iterator["Book"]:
     book = Book(xlsxwriter.Workbook(content, {"in_memory": True}))
     yield book
     book.close()
+    checkpoint()
     with replacing(path) as temporary:
         temporary.write_bytes(content.getbuffer())
 
@@ -95,6 +96,7 @@ class Sheet:
         self._widths: dict[int, float] = {}
         self._letters: dict[str, str] = {}  # by title, the columns of the table being written
         self._lines: dict[int, int] = {}  # by row, where text wraps
+        self._tiles: list[tuple[int, Sequence[tuple[str, Cell]]]] = []
         self._charts: list[tuple[int, Any, int | None, int, str]] = []
         self._paragraphs: list[tuple[int, str, Any]] = []
         self.native.set_default_row(_ROW_POINTS)
@@ -119,8 +121,8 @@ class Sheet:
         self._paragraphs.append((self.row, text, style))
         self.row += 1
 
-    def table(self, table: Table, *, is_main: bool = False) -> Placed:
-        """A sheet's main table gets filters, and titles that stay in view."""
+    def table(self, table: Table, *, is_main: bool = False, can_sort: bool = True) -> Placed:
+        """A sheet's main table gets titles that stay in view and, if it `can_sort`, filters."""
         rows = len(table[0].values)
         if self.row + rows >= MAX_ROWS or len(table) > MAX_COLUMNS:
             raise TourcastError(
@@ -131,12 +133,13 @@ class Sheet:
         self._letters = {each.title: xl_col_to_name(place) for place, each in enumerate(table)}
         for place, column in enumerate(table):
             checkpoint()
-            self._column(place, column, has_filter=is_main)
+            self._column(place, column, has_filter=is_main and can_sort)
         if any(len(column.title) > self._widths[place] - 3 for place, column in enumerate(table)):
             self._lines[self.row] = 2
         if is_main:
             self.native.freeze_panes(placed.top, 1)
             self.native.repeat_rows(self.row)
+        if is_main and can_sort:
             self.native.autofilter(self.row, 0, self.row + rows, len(table) - 1)
         self.row += rows + 2
         return placed
@@ -150,22 +153,8 @@ class Sheet:
             self.table(table)
 
     def tiles(self, tiles: Sequence[tuple[str, Cell]]) -> None:
-        """A row of large figures with captions, two columns each."""
-        look = {"bg_color": palette.PANEL, "align": "center", "left": 5, "right": 5}
-        look |= {"left_color": "#FFFFFF", "right_color": "#FFFFFF"}
-        self.native.set_row(self.row, 22)
-        self.native.set_row(self.row + 1, 36)
-        for number, (caption, cell) in enumerate(tiles):
-            left = 2 * number
-            small = self.book.format(**look, font_color=palette.MUTED, valign="bottom")
-            large = look | {"bold": True, "font_size": 20, "font_color": palette.DEEP}
-            self.native.merge_range(self.row, left, self.row, left + 1, "", small)
-            self._text(self.row, left, caption, small)
-            below = self.row + 1
-            self.native.merge_range(below, left, below, left + 1, "", self.book.format(**large))
-            self._values(left, [cell], GENERAL, large)
-            for place in (left, left + 1):
-                self._widths.setdefault(place, _NARROWEST)
+        """A row of large figures with captions, as wide as the sheet."""
+        self._tiles.append((self.row, tiles))
         self.row += 3
 
     def chart(self, chart: Any, width: int | None, rows: int, description: str = "") -> None:
@@ -184,12 +173,30 @@ class Sheet:
             self.native.merge_range(row, 0, row, last, "", style)
             self._text(row, 0, text, style)
             self._fit_row(row, text, width)
+        for row, tiles in self._tiles:
+            self.row = row
+            self._spread(tiles)
         across = round(sum(7 * characters + 5 for characters in self._widths.values()))
         for row, chart, pixels, rows, description in self._charts:
             chart.set_size({"width": pixels or across, "height": rows * _ROW_PIXELS})
             self.native.insert_chart(row, 0, chart, {"description": description})
         for row, lines in self._lines.items():
             self.native.set_row(row, _ROW_POINTS + (lines - 1) * _LINE_POINTS)
+
+    def _spread(self, tiles: Sequence[tuple[str, Cell]]) -> None:
+        look = {"bg_color": palette.PANEL, "align": "center", "left": 5, "right": 5}
+        look |= {"left_color": "#FFFFFF", "right_color": "#FFFFFF"}
+        small = self.book.format(**look, font_color=palette.MUTED, valign="bottom")
+        large = look | {"bold": True, "font_size": 20, "font_color": palette.DEEP}
+        self.native.set_row(self.row, 22)
+        self.native.set_row(self.row + 1, 36)
+        columns = max(len(self._widths), 2 * len(tiles))
+        for number, (caption, cell) in enumerate(tiles):
+            left, after = (columns * each // len(tiles) for each in (number, number + 1))
+            for row, style in ((self.row, small), (self.row + 1, self.book.format(**large))):
+                self.native.merge_range(row, left, row, after - 1, "", style)
+            self._text(self.row, left, caption, small)
+            self._values(left, [cell], GENERAL, large)
 
     def _line(self, text: str, points: int, **style: Any) -> None:
         self.native.set_row(self.row, points)

@@ -15,7 +15,7 @@ from tourcast.exporting.sheets import MAX_COLUMNS, MAX_ROWS, Book, Sheet, new_wo
 from tourcast.exporting.table import Table
 from tourcast.progress import checkpoint
 
-_CHART_ROWS, _CHARTED_POINTS = 14, 20_000
+_CHART_ROWS, _CHARTED_POINTS = 17, 20_000
 _ONLY_THE_FIRST = f"For the first {DETAILED_SERIES} series."
 
 
@@ -72,7 +72,8 @@ class _Writer:
             "Forecast",
             f"Adjusted = {sum_of}. Change a shaded cell, and the ranges, totals and charts follow.",
         )
-        sheet.table(figures.bridge_table(self._report, self._links), is_main=True)
+        # Other sheets point at these rows, so sorting them would garble the workbook.
+        sheet.table(figures.bridge_table(self._report, self._links), is_main=True, can_sort=False)
 
     def outlook(self) -> None:
         subjects = self._report.by_importance
@@ -115,7 +116,8 @@ class _Writer:
             sheet = self._book.sheet("Adjustments", "Adjustments", "What was added, and why.")
             sheet.section("Events", events, "An effect in percent holds on the event's days.")
             sheet.section("Overrides", overrides, "A figure holds for each of its periods.")
-            sheet.section("What earlier hosts saw", reasons.hosts_table(self._report))
+        subtitle = "What such events did before: what was observed, against what was expected."
+        self._single("Earlier hosts", subtitle, reasons.hosts_table(self._report))
 
     def accuracy(self) -> None:
         table = reasons.accuracy_table(self._report.subjects, self._report.detailed)

@@ -35,6 +35,7 @@ def write_briefing(report: Report, path: Path) -> None:
             part(pages, report, links)
     finally:
         pages.close()
+    checkpoint()
     with replacing(path) as draft:
         draft.write_bytes(content.data().data())
 
@@ -68,6 +69,8 @@ def _series(pages: Pages, report: Report, links: Links) -> None:
     pages.section("All series", outlooks.overview_table(report.by_importance, links))
     is_all = len(report.detailed) == len(report.subjects)
     pages.heading("Series by series" if is_all else f"The first {len(report.detailed)} series")
+    keys = forecast_lines(max(others, key=lambda subject: subject.is_adjusted))
+    draw_legend(pages.painter, pages.room(18, gap=6, followed_by=192), keys, has_ranges=True)
     for first in range(0, len(others), 2):
         box = pages.room(186, gap=8)
         for side, subject in enumerate(others[first : first + 2]):
@@ -117,7 +120,7 @@ def _method(pages: Pages, report: Report, _: Links) -> None:
         pages.paragraph(paragraph)
     history, label = lead.history, lead.result.baseline.summary.label
     span = history.calendar.display_span(history.start, history.last)
-    pages.paragraph(f"{lead.name} uses {label}, learned from {span}, in Tourcast {__version__}.")
+    pages.paragraph(f"{lead.name}: {label}, on data from {span} (Tourcast {__version__}).")
     if len(reasons.members(lead)) > 1:
         pages.table(_without(reasons.settings_table([lead]), report, "Series", "Settings"))
     pages.section(

@@ -60,9 +60,9 @@ class Pages:
         self._footer()
         self.painter.end()
 
-    def room(self, height: float, gap: float = 0) -> QRectF:
+    def room(self, height: float, gap: float = 0, followed_by: float = 0) -> QRectF:
         """The next box of that height: on a new page if need be, and under any waiting heading."""
-        self._keep(height)
+        self._keep(height + followed_by)
         box = QRectF(LEFT, self._y, WIDTH, height)
         self._y += height + gap
         return box
@@ -104,9 +104,12 @@ class Pages:
         titles, title_faces = [each.title for each in table], [font(10, bold=True)] * len(table)
         faces = [font(11, bold=each.is_key) for each in table]
         title_height, page = _row_height(titles, title_faces, widths), 0
-        for cells in zip(*texts, strict=True):
+        for place, cells in enumerate(zip(*texts, strict=True)):
             height = _row_height(cells, faces, widths)
-            self._keep(height if page else title_height + height * min(len(texts[0]), 4))
+            # No page gets only a row or two of a table.
+            left = len(texts[0]) - place
+            together = min(left, 4) if left <= 3 or not page else 1
+            self._keep(min(height * together, 200) + (0 if page else title_height))
             if page != self._number:
                 page, box = self._number, self.room(title_height)
                 self.painter.fillRect(box, QColor(palette.DEEP))

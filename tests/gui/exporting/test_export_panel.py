@@ -1,0 +1,133 @@
+import io
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QLocale
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QAbstractButton, QFileDialog
+
+from tests.exporting.reports import markets, project_of
+from tests.samples import arrivals, monthly
+from tourcast.plan import Method, Training
+from tourcast.project.model import Driver, FutureValue
+from tourcast_gui.charts.plot import Plot
+from tourcast_gui.exporting.panel import ExportPanel
+
+
+@pytest.fixture
+def panel(qtbot, document):
+    qtbot.addWidget(panel := ExportPanel(document))
+    return panel
+
+
+@pytest.fixture
+def click(qtbot, panel, monkeypatch):
+    """Press a button, answer its file dialog, and wait for the export."""
+
+    def press(name, path=""):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+        buttons = panel.findChildren(QAbstractButton)
+        next(each for each in buttons if each.accessibleName() == name).click()
+        qtbot.waitUntil(lambda: not panel.exporter.is_busy, timeout=60_000)
+        return panel.message.text()
+
+    return press
+
+
+@pytest.fixture
+def chart(qtbot, document):
+    qtbot.addWidget(plot := Plot("Chart"))
+    plot.begin("<b>Arrivals</b>")
+    plot.line([0, 1, 2], [1, 3, 2], "#ff0000", "Actual", width=6)
+    plot.resize(400, 300)
+    plot.show()
+    document.current_chart = lambda: plot
+    return plot
+
+
+def test_nothing_can_be_exported_before_a_file_is_open(panel, document):
+    assert not any(action.isEnabled() for action in panel.menu_actions)
+    document.load(markets())
+    assert all(action.isEnabled() for action in panel.menu_actions)
+
+
+def test_an_export_waits_for_every_forecast_and_has_the_windows_numbers(
+    document, click, settle, tmp_path
+):
+    document.load(markets())
+    assert document.result is None
+    assert click("Excel workbook", tmp_path / "board") == "Saved board.xlsx."
+    settle()
+    shown = [document.forecasts.results.get(name).final for name in document.project.by_name]
+    table = pd.read_excel(tmp_path / "board.xlsx", "Forecast", header=3, engine="openpyxl")
+    assert table.Adjusted.tolist() == pytest.approx(np.concatenate(shown))
+
+
+def test_an_export_right_after_an_edit_is_not_stale(document, click, settle, tmp_path):
+    document.load(project_of(monthly(arrivals())))
+    settle()
+    document.edit_plan("Cut", training=Training(last="2017"))
+    click("CSV file", tmp_path / "a.csv")
+    assert pd.read_csv(tmp_path / "a.csv").period[0] == "2018-01"
+
+
+def test_a_scenario_with_its_own_driver_values_is_fitted_for_the_export(document, click, tmp_path):
+    fare = np.random.default_rng(0).uniform(80, 120, 96)
+    visitors = monthly(50_000 - 300 * fare + arrivals(level=100), "Visitors")
+    future = [
+        FutureValue(period="2020-01", value=v, scenario=s) for v, s in ((100, "Base"), (90, "Sale"))
+    ]
+    project = project_of(visitors, monthly(fare, "Fare"), scenarios=("Base", "Sale"))
+    method = Method(model={"name": "sarima", "transform": "none"})
+    drivers = (Driver(series="Fare", future=future),)
+    training = Training(exclusions=())
+    document.load(project.with_plan("Visitors", method=method, drivers=drivers, training=training))
+    click("Excel workbook", tmp_path / "a.xlsx")
+    rows = pd.read_excel(
+        tmp_path / "a.xlsx", "Scenarios", header=None, engine="openpyxl"
+    ).to_numpy()
+    base, sale = next(row for row in rows if row[1] == pd.Timestamp("2020-01"))[2:4]
+    assert sale - base == pytest.approx(3000, rel=0.01)
+
+
+def test_the_selected_series_is_copied_in_the_users_number_format(document, panel, click, settle):
+    QLocale.setDefault(QLocale("de_DE"))
+    document.load(markets())
+    document.select("Korea")
+    panel.scope.activated.emit(1)
+    assert click("Copy the forecast") == "Copied the forecast."
+    settle()
+    table = pd.read_csv(io.StringIO(QGuiApplication.clipboard().text()), sep="\t", decimal=",")
+    assert table.series.unique().tolist() == ["Korea"]
+    assert table.adjusted.tolist() == pytest.approx(document.result.final)
+
+
+def test_a_missing_series_and_a_failed_write_are_told(document, click, tmp_path):
+    document.load(markets().with_plan("Korea", training=Training(first="2030")))
+    assert "without 1 series" in click("PDF briefing", tmp_path / "a.pdf")
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+    assert "its folder does not exist" in click("CSV file", tmp_path / "gone" / "a.csv")
+
+
+def test_a_cancelled_export_writes_nothing(document, panel, tmp_path):
+    document.load(markets())
+    panel.exporter.export(tmp_path / "a.xlsx")
+    document.jobs.cancel_all()
+    assert (panel.message.text(), panel.exporter.is_busy) == ("The export was cancelled.", False)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_chart_is_saved_sharp_and_as_vectors(document, chart, click, settle, tmp_path):
+    document.load(project_of(monthly(arrivals())))
+    assert "still being updated" in click("Chart as PNG", tmp_path / "a.png")
+    settle()
+    click("Chart as PNG", tmp_path / "a.png")
+    click("Chart as SVG", tmp_path / "a.svg")
+    image = QImage(str(tmp_path / "a.png"))
+    assert (image.width(), image.height()) == (800, 600)
+    assert "#ff0000" in {image.pixelColor(700, y).name() for y in range(600)}
+    drawing = ElementTree.parse(tmp_path / "a.svg")
+    assert "<b>Arrivals</b>" in [text.text for text in drawing.findall(".//{*}text")]
+    assert not drawing.findall(".//{*}image")

@@ -1,0 +1,81 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import tourcast
+from tests.samples import arrivals
+from tourcast.cli import main
+from tourcast.models.sarima import Sarima
+
+MONTHS = pd.period_range("2012-01", periods=96, freq="M", name="month")
+SERIES = pd.Series(arrivals(), MONTHS, name="Arrivals")
+
+
+def test_the_frame_has_the_public_columns_and_is_indexed_by_period():
+    frame = tourcast.forecast(SERIES, 12, "snaive").to_frame()
+    assert frame.columns.tolist() == ["baseline", "adjusted", "lo80", "hi80", "lo95", "hi95"]
+    assert frame.index.equals(pd.period_range("2020-01", periods=12, freq="M"))
+    assert frame.baseline.tolist() == pytest.approx(SERIES[-12:].tolist())
+
+
+def test_dates_give_the_same_forecast_as_periods_and_the_input_is_unchanged():
+    dated = SERIES.to_timestamp(how="end").rename(None)
+    frame = tourcast.forecast(dated, np.int64(6), "theta").to_frame()
+    pd.testing.assert_frame_equal(frame, tourcast.forecast(SERIES, 6, "theta").to_frame())
+    assert dated.tolist() == arrivals().tolist()
+
+
+def test_python_and_the_command_line_agree(tmp_path, capsys):
+    SERIES.to_csv(tmp_path / "a.csv")
+    options = ["--event=2020-06=15,-8,27", "--override=2020-07=-5%", "--leave-out=2019-03"]
+    main(["forecast", str(tmp_path / "a.csv"), "--horizon=9", "--country=GB", *options])
+    typed = pd.read_csv(io.StringIO(capsys.readouterr().out)).iloc[:, 2:]
+    called = tourcast.forecast(
+        SERIES,
+        9,
+        events="2020-06=15,-8,27",
+        overrides=["2020-07=-5%"],
+        leave_out="2019-03",
+        country="GB",
+    )
+    assert called.to_frame().to_numpy() == pytest.approx(typed.to_numpy(), rel=1e-12)
+    assert called.final[6] == pytest.approx(0.95 * called.base[6])
+
+
+def test_a_spec_and_settings_are_the_same_thing():
+    by_spec = tourcast.forecast(SERIES, 3, Sarima(p=1, q=0, seasonal_p=0))
+    by_name = tourcast.forecast(SERIES, 3, "sarima", settings={"p": 1, "q": 0, "P": 0})
+    assert by_name.final.tolist() == by_spec.final.tolist()
+
+
+def test_a_drivers_later_values_are_used():
+    months = pd.period_range("2012-01", periods=99, freq="M")
+    fare = pd.Series(np.random.default_rng(0).uniform(80, 120, 99), months)
+    visitors = 50_000 - 300 * fare[:96] + arrivals(level=100)
+    result = tourcast.forecast(
+        visitors, 3, Sarima(transform="none"), drivers=fare.to_frame("Series"), leave_out="none"
+    )
+    assert result.final == pytest.approx(50_100 - 300 * fare[96:].to_numpy(), rel=0.01)
+
+
+def test_a_rate_keeps_under_its_ceiling():
+    occupancy = (SERIES / 150).clip(upper=100)
+    frame = tourcast.forecast(occupancy, 24, "theta", kind="rate", ceiling=100).to_frame()
+    assert frame.to_numpy().max() == 100
+
+
+@pytest.mark.parametrize(
+    ("arguments", "keywords", "cause"),
+    [
+        ((SERIES, 2.5), {}, "whole number"),
+        ((SERIES, 0), {}, "from 1 to"),
+        ((SERIES.reset_index(drop=True), 3), {}, "PeriodIndex"),
+        ((SERIES, 3, "snaive"), {"events": "2025-06=5"}, "outside the forecast"),
+        ((SERIES, 3, "auto"), {"settings": {"p": 1}}, "name a model"),
+    ],
+)
+def test_refusals(arguments, keywords, cause):
+    with pytest.raises(tourcast.TourcastError, match=cause):
+        tourcast.forecast(*arguments, **keywords)
