@@ -151,11 +151,13 @@ class Report:
 
     @cached_property
     def by_importance(self) -> list[Subject]:
-        """Totals before their parts; otherwise in the project's order."""
+        """Totals before their parts, and drivers last; otherwise in the project's order."""
         project = self.project
+        drivers = {driver.series for each in self.subjects for driver in each.plan.drivers}
         return sorted(
             self.subjects,
             key=lambda each: (
+                each.name in drivers,
                 top_total(project, each.name) not in project.totals,
                 len(totals_above(project, each.name)),
             ),
