@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -36,6 +38,13 @@ def test_a_remainder_keeps_its_seasonal_share():
     world = World(flat("T", 1000 + 200 * SUMMER), flat("A", 600), flat("B", 300), T=("A", "B"))
     np.testing.assert_allclose(world["T"].remainder, 100 + 200 * SUMMER)
     assert_adds_up(world.results())
+
+
+def test_a_remainder_takes_no_share_from_an_interruption():
+    total = flat("T", [1000] * 12 + [50] * 12, 1000)
+    total = replace(total, learned=np.r_[[1000] * 12, [np.nan] * 12])
+    world = World(total, flat("A", [900] * 12 + [10] * 12, 900), T=("A",))
+    np.testing.assert_allclose(world["T"].remainder, 100)
 
 
 def test_closed_seasons_stay_closed_and_nothing_goes_negative():

@@ -97,9 +97,10 @@ def test_a_total_of_the_planners_making_follows_an_update():
         assert update.project.entry("T").series.values.tolist() == [6, 9, 11]
 
 
-def test_the_wrong_file_changes_nothing():
+def test_a_lone_series_under_another_name_is_known_by_its_values():
+    assert updated(opened(May=[1, 2, 3]), reading(June=[1, 2, 4, 5]), ["May"]).changes
     with pytest.raises(TourcastError, match="none of the project's series"):
-        updated(opened(A=[1]), reading(Z=[1]), ["A"])
+        updated(opened(May=[1, 2, 3]), reading(Rain=[1, 7, 8, 9]), ["May"])
 
 
 def test_the_track_record_tells_what_helped():

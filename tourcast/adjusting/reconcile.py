@@ -7,12 +7,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from tourcast.accuracy import mean_of_known
 from tourcast.baseline import Baseline
 from tourcast.frozen import Array
 from tourcast.series import Kind
 
 _ROUNDING = 0.001  # of a total: a smaller gap is no remainder
 _OVERLAP = 0.01  # parts that exceed their total by more are not its parts
+_CYCLES = 6  # how far back to look for a remainder's share
 _PATH_STRIDE = 7  # every seventh path tells a spread well enough
 
 
@@ -150,19 +152,22 @@ def _sketch(baseline: Baseline) -> Array:
 
 
 def _uncovered(total: Baseline, parts: list[Baseline], summed: Array) -> tuple[Array, float]:
-    """The share of the total that no part covers, as in the last cycle, and its usual change."""
+    """The share of the total that no part covers, and how much that changes from cycle to cycle.
+
+    Each season has its share of the last ordinary cycle: a pandemic's mix of markets is no guide.
+    """
     season, point = total.season, total.forecast.point
-    recent = np.full((len(parts) + 1, 2 * season), np.nan)
-    for row, baseline in zip(recent, [total, *parts], strict=True):
-        values = baseline.history.values[-len(row) :]
-        row[-len(values) :] = values
-    earlier, latest = (1 - recent[1:].sum(axis=0) / _positive(recent[0])).reshape(2, season)
-    known = np.where(np.isnan(latest), earlier, latest)
-    if np.isnan(known).all():
+    recent = np.full((len(parts) + 1, _CYCLES * season), np.nan)
+    ordinary = np.where(np.isnan(total.learned), np.nan, total.history.values)
+    for row, values in zip(recent, [ordinary, *(p.history.values for p in parts)], strict=True):
+        row[-len(values) :] = values[-len(row) :]
+    shares = (1 - recent[1:].sum(axis=0) / _positive(recent[0])).reshape(_CYCLES, season)
+    if np.isnan(shares).all():
         return np.nan_to_num(np.maximum(1 - summed / _positive(point), 0)), 0
-    known = np.where(np.isnan(known), np.nanmedian(known), known)
-    changes = (latest - earlier)[np.isfinite(latest - earlier)]
-    return np.resize(known, len(point)), float(np.sqrt((changes**2).mean())) if changes.size else 0
+    latest = shares[::-1][np.isfinite(shares[::-1]).argmax(axis=0), np.arange(season)]
+    latest[np.isnan(latest)] = np.nanmedian(latest)
+    change = np.nan_to_num(mean_of_known(np.diff(shares, axis=0) ** 2)) ** 0.5
+    return np.resize(latest, len(point)), float(change)
 
 
 def _positive(values: Array) -> Array:

@@ -89,6 +89,8 @@ def _matches(project: Project, reading: Reading, expected: Collection[str]) -> d
         if entry.source and keys[entry.source.key] == 1
     ]
     claims += [(entry, by_name.get(entry.series.name)) for entry in wanted]
+    if len(wanted) == len(reading.series) == 1 and _is_alike(wanted[0].series, reading.series[0]):
+        claims.append((wanted[0], 0))  # a lone series is often named after its file
     matches: dict[str, int] = {}
     used = set()
     for entry, place in claims:
@@ -101,6 +103,12 @@ def _matches(project: Project, reading: Reading, expected: Collection[str]) -> d
             matches[entry.series.name] = place
             used.add(place)
     return matches
+
+
+def _is_alike(old: Series, new: Series) -> bool:
+    """Whether most of the values that both have are the same."""
+    differences = (new.at(old.ticks) - old.values)[old.values != 0]
+    return bool((differences == 0).sum() > np.isfinite(differences).sum() / 2)
 
 
 def _merged(old: Series, new: Series) -> Series:

@@ -1,40 +1,13 @@
-"""What the planning widgets and their dialogs share."""
+"""The frame of the planning dialogs, and one that asks for a name."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
-from tourcast_gui.document import Document
 from tourcast_gui.widgets.fields import TextEdit
 from tourcast_gui.widgets.layout import column, form, row
 from tourcast_gui.widgets.text import Label, Message, button
-
-
-class DocumentWidget(QWidget):
-    """Redraws when the document changes, but only while it is on screen."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self.document = document
-        self.message = Message()
-        self._last_selected: str | None = None
-        document.changed.connect(self._follow)
-
-    def redraw(self) -> None:
-        raise NotImplementedError
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._follow()
-
-    def _follow(self) -> None:
-        if self.document.selected != self._last_selected:
-            self._last_selected = self.document.selected
-            self.message.clear()
-        if self.isVisible():
-            self.redraw()
 
 
 class Dialog(QDialog):

@@ -10,11 +10,12 @@ from tourcast.adjusting.event import Event, is_learned_from, outside_horizon
 from tourcast.adjusting.library import OTHER_KIND, kinds
 from tourcast.adjusting.presets import STUDY, new_event
 from tourcast.plan import Exclusion
+from tourcast.project.model import Entry
 from tourcast.project.scenarios import scope_of
 from tourcast_gui import formatting, theme
 from tourcast_gui.document import Document
+from tourcast_gui.pane import Pane
 from tourcast_gui.planning import wording
-from tourcast_gui.planning.base import DocumentWidget
 from tourcast_gui.planning.event_editor import EventEditor
 from tourcast_gui.planning.hosts_dialog import HostsDialog
 from tourcast_gui.planning.overrides import OverrideList
@@ -28,7 +29,7 @@ _INTRODUCTION = (
 )
 
 
-class EventsPanel(DocumentWidget):
+class EventsPanel(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.place = 0  # of the event that is being edited
@@ -59,14 +60,15 @@ class EventsPanel(DocumentWidget):
             "So that the models do not expect the same again next year.",
         )
         self.editor = EventEditor()
-        self.editor.edited.connect(self._edit_event)
-        self.editor.refused.connect(lambda text: self.message.say(text, "error"))
+        self.on(self.editor.edited, self._edit_event)
+        self.editor.refused.connect(self.refuse)
         self.editor.hosts_wanted.connect(lambda: HostsDialog(document, self.place, self).open())
         buttons = row(self.add_button, None, self.remove_button)
-        news = (self.status, self.exclude_button, self.message)
-        self._editing = boxed(column(self.list, buttons, *news, self.editor))
+        self._editing = boxed(
+            column(self.list, buttons, self.status, self.exclude_button, self.editor)
+        )
         self.overrides = OverrideList(document)
-        self.setLayout(column(self._start, self._editing, self.overrides, None, margin=10))
+        self.scroll_through(self._start, self._editing, self.overrides, None)
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -92,22 +94,25 @@ class EventsPanel(DocumentWidget):
         kept = tuple(each for place, each in enumerate(self.events) if place != self.place)
         self.document.edit_plan("Remove an event", events=kept)
 
-    def redraw(self) -> None:
-        entry, events = self.document.entry, self.events
-        self.setEnabled(entry is not None)
+    def watched(self, entry: Entry) -> tuple[object, ...]:
+        document = self.document
+        return entry.plan.events, document.result, document.project.scenarios, document.scenario
+
+    def draw(self, entry: Entry) -> None:
+        events = entry.plan.events
         self._start.setVisible(not events)
         self._editing.setVisible(bool(events))
-        if entry is None or not events:
+        if not events:
             return
         self.place = min(self.place, len(events) - 1)
-        self._show_list()
+        self._show_list(entry)
         self.editor.show_event(events[self.place], entry.series, self.document.project)
         self._show_status(events[self.place])
 
-    def _show_list(self) -> None:
-        events, entry = self.events, self.document.entry
+    def _show_list(self, entry: Entry) -> None:
+        events = entry.plan.events
         self.list.setVisible(len(events) > 1)
-        if entry is None or len(events) < 2:
+        if len(events) < 2:
             return
         effects = [effect_of(event, entry.series.calendar) for event in events]
         starts = [(wording.dating_calendar(event), event) for event in events]
@@ -164,10 +169,6 @@ class EventsPanel(DocumentWidget):
 
     def _edit_event(self, changes: dict[str, Any]) -> None:
         events = list(self.events)
-        if self.place >= len(events):
-            return  # a field lost the focus as its event went
-        with self.message.catching():
+        if self.place < len(events):  # a field can lose the focus as its event goes
             events[self.place] = events[self.place].replace(**changes)
             self.document.edit_plan("Change an event", events=tuple(events))
-        if self.message.text():
-            self.redraw()

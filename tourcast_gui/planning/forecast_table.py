@@ -8,12 +8,13 @@ from tourcast.adjusting.own import bounds, overrides_in
 from tourcast.adjusting.result import Result
 from tourcast.errors import TourcastError
 from tourcast.frozen import Array
+from tourcast.project.model import Entry
 from tourcast.project.scenarios import scope_of
 from tourcast.series import Kind, Series
 from tourcast_gui import formatting, theme
 from tourcast_gui.document import Document
+from tourcast_gui.pane import Pane
 from tourcast_gui.planning import wording
-from tourcast_gui.planning.base import DocumentWidget
 from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.table import Cells, Column, Table
 
@@ -31,21 +32,19 @@ _TIPS = {
 }
 
 
-class ForecastTable(DocumentWidget):
+class ForecastTable(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.table = Table("Forecast by period")
         self.table.edited.connect(self._edit)
         self.setLayout(column(self.message, self.table, spacing=0))
-        self._drawn: tuple[object, ...] = ()
 
-    def redraw(self) -> None:
-        result, entry = self.document.shown_result, self.document.entry
-        is_current = self.document.result is not None
-        if (state := (result, is_current, theme.colours())) == self._drawn:
-            return
-        self._drawn = state
-        if result is None or entry is None:
+    def watched(self, entry: Entry) -> tuple[object, ...]:
+        return self.document.shown_result, self.document.result
+
+    def draw(self, entry: Entry) -> None:
+        result, is_current = self.document.shown_result, self.document.result is not None
+        if result is None:
             self.table.show_columns([])
             return
         calendar, ticks = result.baseline.history.calendar, result.baseline.ticks

@@ -8,12 +8,12 @@ import numpy as np
 
 from tourcast.adjusting.outlook import Figure, Year, outlook, year_label
 from tourcast.adjusting.result import Result
-from tourcast.project.model import Target
+from tourcast.project.model import Entry, Target
 from tourcast.series import Kind
 from tourcast_gui import formatting, theme
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.document import Document
-from tourcast_gui.planning.base import DocumentWidget
+from tourcast_gui.pane import Pane
 from tourcast_gui.widgets.fields import Choice, NumberEdit
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.table import Column, Table
@@ -22,7 +22,7 @@ from tourcast_gui.widgets.text import Label
 _signed = partial(formatting.percent, signed=True)
 
 
-class OutlookView(DocumentWidget):
+class OutlookView(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.title, self.detail = Label(role="title"), Label(role="muted")
@@ -37,7 +37,7 @@ class OutlookView(DocumentWidget):
         self.year_starts.committed.connect(lambda month: self._edit_project(year_starts=month))
         self.reference.committed.connect(lambda year: self._edit_project(reference_year=year))
         self.target.committed.connect(self._set_target)
-        self.target.refused.connect(lambda text: self.message.say(text, "error"))
+        self.target.refused.connect(self.refuse)
         fields = {
             "Year": self.year,
             "starts in": self.year_starts,
@@ -52,17 +52,19 @@ class OutlookView(DocumentWidget):
         layout.setStretchFactor(self.plot, 1)
         layout.setStretchFactor(self.table, 1)
         self.setLayout(layout)
+        self.use_surface()
 
-    def redraw(self) -> None:
-        result, entry, project = (
-            self.document.shown_result,
-            self.document.entry,
-            self.document.project,
-        )
+    def watched(self, entry: Entry) -> tuple[object, ...]:
+        document, project = self.document, self.document.project
+        settings = (entry.plan.target, project.year_starts, project.reference_year)
+        return document.shown_result, document.result, settings
+
+    def draw(self, entry: Entry) -> None:
+        result, project = self.document.shown_result, self.document.project
         self.setEnabled(self.document.result is not None)
         years = outlook(result, project.year_starts, project.reference_year) if result else []
         self._fill_table(years)
-        if result is None or entry is None:
+        if result is None:
             self.title.setText("No forecast yet")
             self.detail.clear()
             self.plot.begin()

@@ -7,11 +7,13 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from tourcast.adjusting.override import Override, edited_by_period
 from tourcast.errors import TourcastError
 from tourcast.limits import MAX_HORIZON
+from tourcast.project.model import Entry
 from tourcast.project.scenarios import scope_of
 from tourcast_gui import formatting, theme
 from tourcast_gui.document import Document
+from tourcast_gui.pane import Pane
 from tourcast_gui.planning import wording
-from tourcast_gui.planning.base import Dialog, DocumentWidget
+from tourcast_gui.planning.base import Dialog
 from tourcast_gui.widgets.fields import Choice, PeriodEdit, TextEdit
 from tourcast_gui.widgets.layout import column, form, row
 from tourcast_gui.widgets.table import Cells, Column, Table
@@ -24,7 +26,7 @@ _KINDS = (
 )
 
 
-class OverrideList(DocumentWidget):
+class OverrideList(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._hint = Label(
@@ -52,12 +54,15 @@ class OverrideList(DocumentWidget):
         overrides = self.overrides
         return sorted(range(len(overrides)), key=lambda place: overrides[place].span)
 
-    def redraw(self) -> None:
-        overrides, entry = [self.overrides[place] for place in self._order], self.document.entry
+    def watched(self, entry: Entry) -> tuple[object, ...]:
+        return entry.plan.overrides, self.baseline, self.document.scenario
+
+    def draw(self, entry: Entry) -> None:
+        overrides = [self.overrides[place] for place in self._order]
         self._hint.setVisible(not overrides)
         self.table.setVisible(bool(overrides))
         self.remove_button.setVisible(bool(overrides))
-        if entry is None or not overrides:
+        if not overrides:
             return
         calendar, result = entry.series.calendar, self.document.shown_result
 

@@ -4,11 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from tourcast.project.model import BASE
+from tourcast.project.model import BASE, Entry
 from tourcast.project.scenarios import renamed_scenario, with_scenario, without_scenario
 from tourcast_gui import formatting
 from tourcast_gui.document import Document
-from tourcast_gui.planning.base import DocumentWidget, NameDialog
+from tourcast_gui.pane import Pane
+from tourcast_gui.planning.base import NameDialog
 from tourcast_gui.planning.comparison import ComparisonDialog
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import row
@@ -20,7 +21,7 @@ _EXPLANATION = (
 )
 
 
-class ScenarioBar(DocumentWidget):
+class ScenarioBar(Pane):
     """One button until the project has a second scenario."""
 
     def __init__(self, document: Document) -> None:
@@ -40,14 +41,16 @@ class ScenarioBar(DocumentWidget):
         self._menu_button.setMenu(self.menu)
         self.setLayout(row(None, self._title, self.choice, self.compare_button, self._menu_button))
 
-    def redraw(self) -> None:
+    def watched(self, entry: Entry) -> tuple[object, ...]:
+        return self.document.project.scenarios, self.document.scenario
+
+    def draw(self, entry: Entry) -> None:
         scenarios = self.document.project.scenarios
         self.choice.set_options((name, name) for name in scenarios)
         self.choice.show_value(self.document.scenario)
         for widget in (self._title, self.choice, self.compare_button):
             widget.setVisible(len(scenarios) > 1)
         self._menu_button.setText("Edit" if len(scenarios) > 1 else "Scenarios")
-        self.setEnabled(self.document.entry is not None)
 
     def add(self, name: str) -> None:
         self.document.edit("Add a scenario", with_scenario(self.document.project, name))

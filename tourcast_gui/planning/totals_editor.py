@@ -4,8 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
 from tourcast.project.editing import possible_parts, with_new_total, with_parts
+from tourcast.project.model import Entry
 from tourcast_gui.document import Document
-from tourcast_gui.planning.base import Dialog, DocumentWidget
+from tourcast_gui.pane import Pane
+from tourcast_gui.planning.base import Dialog
 from tourcast_gui.widgets.fields import TextEdit
 from tourcast_gui.widgets.layout import column, form, row
 from tourcast_gui.widgets.text import Label, button
@@ -53,7 +55,7 @@ class _Ticks(QListWidget):
             item.setHidden(wanted not in item.text().casefold())
 
 
-class TotalsEditor(DocumentWidget):
+class TotalsEditor(Pane):
     """Ticks the selected series' parts."""
 
     def __init__(self, document: Document) -> None:
@@ -70,16 +72,16 @@ class TotalsEditor(DocumentWidget):
             column(self.summary, finding, self.parts, self.message, row(self.new_button, None))
         )
         self._names: list[str] = []
-        self._drawn: tuple[object, ...] = ()
 
-    def redraw(self) -> None:
-        project, name = self.document.project, self.document.selected
-        self.setEnabled(name is not None)
-        names = possible_parts(project, name) if name else []
-        parts, above = project.totals.get(name or "", ()), project.total_of.get(name or "")
-        if (state := (name, names, parts, above)) == self._drawn:
-            return
-        self._names, self._drawn = names, state
+    def watched(self, entry: Entry) -> tuple[object, ...]:
+        return possible_parts(
+            self.document.project, entry.series.name
+        ), self.document.project.totals
+
+    def draw(self, entry: Entry) -> None:
+        project, name = self.document.project, entry.series.name
+        self._names = names = possible_parts(project, name)
+        parts, above = project.totals.get(name, ()), project.total_of.get(name)
         self.parts.show_names(names, set(parts))
         belongs = f"{name} is a part of {above}. " if above else ""
         if parts:
@@ -98,12 +100,11 @@ class TotalsEditor(DocumentWidget):
             edited = with_parts(document.project, document.selected or "", parts)
             document.edit("Change a total's parts", edited)
         if self.message.text():
-            self._drawn = ()
             self.redraw()
 
 
 class NewTotalDialog(Dialog):
-    def __init__(self, document: Document, parent: DocumentWidget) -> None:
+    def __init__(self, document: Document, parent: Pane) -> None:
         super().__init__("New total", parent)
         self._document = document
         self.name, self.parts = TextEdit("Name of the total", "Total"), _Ticks("Parts")

@@ -10,8 +10,8 @@ from tourcast.project.track_record import Record, Verdict, track_record
 from tourcast_gui import formatting, theme
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.document import Document
+from tourcast_gui.pane import Pane
 from tourcast_gui.planning import wording
-from tourcast_gui.planning.base import DocumentWidget
 from tourcast_gui.planning.publishing import EXPLANATION, PublishDialog
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import boxed, column, row
@@ -19,13 +19,12 @@ from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Label, button
 
 
-class TrackRecordView(DocumentWidget):
+class TrackRecordView(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.choice = Choice("Published forecast")
         self.choice.committed.connect(self._pick)
         self._picked: Publication | None = None
-        self._drawn: tuple[object, ...] = ()
         self.title, self.detail = Label(role="title"), Label(role="muted")
         self.plot = Plot("Published forecast against what happened")
         self.table = Table("Track record by period")
@@ -41,18 +40,17 @@ class TrackRecordView(DocumentWidget):
         invitation = (heading, Label(EXPLANATION, "muted"), row(self.publish_button, None))
         self._empty = boxed(column(None, *invitation, None, None, margin=60, spacing=12))
         self.setLayout(column(self._empty, self._record, margin=10))
+        self.use_surface()
 
-    def redraw(self) -> None:
-        entry, every = self.document.entry, self.document.project.publications
-        if (state := (entry, every, self._picked, theme.colours())) == self._drawn:
-            return
-        self._drawn = state
-        found = [(each, each.of(entry.series.name)) for each in every] if entry else []
-        records = [(each, track_record(one, entry)) for each, one in found if one and entry]
+    def watched(self, entry: Entry) -> tuple[object, ...]:
+        return entry.series, entry.plan.training, self.document.project.publications
+
+    def draw(self, entry: Entry) -> None:
+        found = ((each, each.of(entry.series.name)) for each in self.document.project.publications)
+        records = [(each, track_record(one, entry)) for each, one in found if one]
         self._empty.setVisible(not records)
         self._record.setVisible(bool(records))
-        self.publish_button.setEnabled(entry is not None)
-        if entry is None or not records:
+        if not records:
             return
         # Unless one is picked, the latest that has something to show.
         ranks = [(each is self._picked, record.known > 0) for each, record in records]

@@ -7,7 +7,7 @@ from tourcast.adjusting.effect import Effect
 from tourcast.adjusting.event import Event
 from tourcast.adjusting.override import Override
 from tourcast.adjusting.timing import has_days
-from tourcast.periods import DAILY, MONTHLY, Calendar
+from tourcast.periods import DAILY, MONTHLY, Calendar, Frequency
 from tourcast_gui import formatting
 
 
@@ -43,6 +43,8 @@ def effect_sentence(event: Event, effect: Effect, calendar: Calendar) -> str:
         where = "visitors in all"
     elif calendar.months:
         where = f"in {calendar.display(effect.period)}"
+    elif calendar.frequency is Frequency.WEEKLY:
+        where = f"in the week of {calendar.display(effect.period)}"
     else:
         where = "while it lasts"
     sentence = f"Effect applied: {size(event, effect, effect.during)} {where}."
