@@ -38,7 +38,8 @@ def test_a_reference_year_must_have_happened():
 
 
 def test_rates_are_averaged():
-    assert outlook(result(kind=Kind.RATE))[1].whole.value == pytest.approx(1400 / 12)
+    year = outlook(result(kind=Kind.RATE))[1].whole
+    assert (year.value, year.outcomes.mean()) == pytest.approx((1400 / 12, 1400 / 12))
 
 
 def test_a_missing_month_is_not_taken_for_zero():

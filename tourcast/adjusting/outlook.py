@@ -99,8 +99,10 @@ def _figure(
 ) -> Figure:
     history = result.baseline.history
     past, ahead = _split(history, ticks)
-    paths = result.paths[:, ahead].astype(float)
-    outcomes = history.aggregate(np.hstack([np.tile(past, (len(paths), 1)), paths]))
+    paths = result.paths[:, ahead[0] : ahead[-1] + 1] if ahead.size else result.paths[:, :0]
+    outcomes = past.sum() + paths.sum(axis=1, dtype=float)
+    if history.kind is Kind.RATE:
+        outcomes /= len(ticks)
     value = _value(result, ticks)
     low, high = interval(outcomes, 80)
     nothing_yet = 0 if history.kind is Kind.COUNT else np.nan
