@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 import numpy as np
@@ -31,6 +32,10 @@ class Own:
     doubts: tuple[Doubt, ...]
 
 
+# An edit to one part of a large total leaves the others' as they were.
+_remembered: WeakKeyDictionary[Baseline, tuple[object, Own]] = WeakKeyDictionary()
+
+
 def bounds(history: Series) -> tuple[float, float]:
     floor = -np.inf if (history.values < 0).any() else 0
     return floor, np.inf if history.ceiling is None else history.ceiling
@@ -38,6 +43,14 @@ def bounds(history: Series) -> tuple[float, float]:
 
 def apply_own(plan: Plan, scenario: str, baseline: Baseline, base: Array, start: Array) -> Own:
     """Events are percents of `base`. `start` is `base` with what the series' parts have added."""
+    key = (plan, scenario, base.tobytes(), start.tobytes())
+    last = _remembered.get(baseline)
+    if last is None or last[0] != key:
+        last = _remembered[baseline] = (key, _applied(plan, scenario, baseline, base, start))
+    return last[1]
+
+
+def _applied(plan: Plan, scenario: str, baseline: Baseline, base: Array, start: Array) -> Own:
     history, first, horizon = baseline.history, baseline.history.last + 1, len(base)
     calendar = history.calendar
     floor, ceiling = bounds(history)
@@ -94,7 +107,7 @@ def _overridden(override: Override, values: Array) -> Array:
     return np.full(len(values), override.figure)
 
 
-@lru_cache(maxsize=32_768)
+@lru_cache(maxsize=4096)
 def _places(override: Override, calendar: Calendar, first: int) -> slice:
     begins, ends = override.tick_span(calendar)
     return slice(max(begins - first, 0), max(ends + 1 - first, 0))
