@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,8 @@ from tourcast.progress import checkpoint
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 _ROW_PIXELS, _ROW_POINTS, _LINE_POINTS = 24, 18, 14
 _NARROWEST, _WIDEST, _PARAGRAPH_WIDTH = 12, 52, 100
-_SAMPLED_ROWS = 200
+_SAMPLED_ROWS, _WIDEST_TITLE = 200, 24
+_MOST_LINES = 28  # in the tallest row that Excel allows
 _OWN_ROW = re.compile(r"\[(.+?)\]")
 
 
@@ -134,8 +136,6 @@ class Sheet:
         for place, column in enumerate(table):
             checkpoint()
             self._column(place, column, has_filter=is_main and can_sort)
-        if any(len(column.title) > self._widths[place] - 3 for place, column in enumerate(table)):
-            self._lines[self.row] = 2
         if is_main:
             self.native.freeze_panes(placed.top, 1)
             self.native.repeat_rows(self.row)
@@ -218,8 +218,10 @@ class Sheet:
         self._values(place, cells, column.number_format, look)
         sample = cells[:: len(cells) // _SAMPLED_ROWS + 1]
         longest = max((_width(cell, column.number_format) for cell in sample), default=0)
-        needed = max(longest + 3, min(len(column.title), len(column.title) // 2 + 4) + 4)
+        length = _width(column.title, "")
+        needed = max(longest + 3, min(length, length // 2 + 6, _WIDEST_TITLE) + 4)
         self._widths[place] = max(self._widths.get(place, _NARROWEST), min(needed, _WIDEST))
+        self._fit_row(self.row, column.title, self._widths[place] - 4)
 
     def _values(
         self, place: int, cells: Sequence[Any], number_format: str, look: dict[str, Any]
@@ -257,16 +259,18 @@ class Sheet:
             self.native.write_string(row, place, text, style)
 
     def _fit_row(self, row: int, text: str, width: float) -> None:
-        if len(text) > width or "\n" in text:
-            lines = sum(len(line) // int(width * 1.1) + 1 for line in text.splitlines())
-            self._lines[row] = max(lines, self._lines.get(row, 1))
+        if 2 * len(text) > width or "\n" in text:
+            lines = sum(ceil(_width(line, "") / width) or 1 for line in text.splitlines())
+            if lines > self._lines.get(row, 1):
+                self._lines[row] = min(lines, _MOST_LINES)
 
 
 def _width(value: Any, number_format: str) -> int:
     if isinstance(value, Cell):
         return _width(value.value, value.number_format or number_format)
     if isinstance(value, str):
-        return len(value) + sum(character > "\u2e7f" for character in value)  # wide scripts
+        wide = 0 if value.isascii() else sum(character > "\u2e7f" for character in value)
+        return len(value) + wide
     if isinstance(value, date):
         return len(number_format)
     if is_blank(value):
