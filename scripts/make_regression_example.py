@@ -1,7 +1,7 @@
 """Writes the example panel. Its countries and figures are made up: none of it is real data.
 
-Passengers per inhabitant follow a saturating curve with a ceiling of 4, so that the example shows
-what the models can recover. Run: python scripts/make_regression_example.py
+Passengers per inhabitant follow a saturating curve, with a lasting quirk for each country and
+some noise. Run: python scripts/make_regression_example.py
 """
 
 import csv

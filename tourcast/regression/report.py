@@ -50,7 +50,10 @@ class Report:
         notes = [
             *analysis.notes,
             *(f"{name} was not fitted. {cause}" for name, cause in analysis.failures.items()),
-            *(f"{', '.join(names)}: {note}" for note, names in models.items()),
+            *(
+                note if len(names) == len(analysis.fits) else f"{' and '.join(names)}: {note}"
+                for note, names in models.items()
+            ),
         ]
         if analysis.forecast:
             notes.append(

@@ -15,6 +15,7 @@ from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Label
 
+_UNLIMITED = 2**24 - 1  # Qt's largest size
 _STAGES = ("1. Straight line through the linearised figures", "2. Refined on the original scale")
 
 
@@ -25,9 +26,7 @@ class CoefficientsView(SessionWidget):
         self.summary.setMargin(8)
         self.table, self.stages = Table("Coefficients"), Table("The two stages")
         self.plot = Plot("Sweep over the ceiling")
-        layout = column(self.summary, self.table, self.stages, self.plot, None, spacing=0)
-        layout.setStretchFactor(self.plot, 1000)
-        self.setLayout(layout)
+        self.setLayout(column(self.summary, self.stages, self.table, self.plot, spacing=1))
 
     def redraw(self) -> None:
         analysis, candidate, fit = self.session.analysis, self.session.candidate, self.session.fit
@@ -48,7 +47,8 @@ class CoefficientsView(SessionWidget):
             self.table.fit_height(8)
             self._draw_sweep(fit)
         else:
-            self.table.fit_height(16)
+            self.table.setMaximumHeight(_UNLIMITED)
+            self.table.setMinimumHeight(0)
         self.stages.show_columns(
             [
                 Column("Stage", _STAGES[: len(fit.stages)], None),

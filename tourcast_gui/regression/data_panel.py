@@ -21,6 +21,8 @@ class DataPanel(SessionWidget):
         super().__init__(session)
         self.response, self.population = Choice("What to explain"), Choice("Population column")
         self.first, self.last = Choice("First year"), Choice("Last year")
+        for each in (self.first, self.last):
+            each.setMinimumContentsLength(2)
         self.holdout = Choice("Years held out")
         self.holdout.setToolTip(tooltip("The models are fitted without these, then tried on them."))
         self.region, self.year = Choice("Column of regions"), Choice("Column of years")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QHeaderView
 
 from tourcast.regression.editing import with_future
 from tourcast.regression.results import Forecast
@@ -30,6 +31,9 @@ class FutureView(SessionWidget):
         self.load_button.setAccessibleName("Load future values")
         self.clear_button = button("Clear mine", self._clear)
         self.table = Table("Future values of the factors")
+        # The titles are the planner's own, and can be of any length.
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.horizontalHeader().setMinimumSectionSize(84)
         self.table.edited.connect(self._edit)
         bar = row(hint, self.load_button, self.clear_button, margin=8)
         bar.setStretchFactor(hint, 1)
@@ -46,7 +50,6 @@ class FutureView(SessionWidget):
             Column("Year", forecast.years, str),
         ]
         self.table.show_columns([*keys, *(_column(forecast, name) for name in forecast.inputs)])
-        self.table.horizontalHeader().setMinimumSectionSize(96)
 
     def _clear(self) -> None:
         self.attempt("Clear future values", lambda study: study.replace(future=()))

@@ -1,0 +1,182 @@
+import openpyxl
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLineEdit
+
+from tourcast.regression import regress
+from tourcast.regression.loading import EXAMPLE
+from tourcast.regression.study import Form, Operation
+from tourcast_gui.regression.factor_dialog import FactorDialog
+from tourcast_gui.regression.forecast_view import FINAL, OVERRIDE, REASON
+from tourcast_gui.regression.wording import figure
+from tourcast_gui.regression.workspace import RegressionWorkspace
+
+
+@pytest.fixture
+def empty(qtbot, document):
+    workspace = RegressionWorkspace(document)
+    qtbot.addWidget(workspace)
+    workspace.resize(1366, 680)
+    workspace.show()
+    return workspace
+
+
+@pytest.fixture
+def workspace(empty, settle):
+    empty.invitation.example_button.click()
+    settle()
+    return empty
+
+
+def choose(choice, value):
+    choice.show_value(value)
+    choice.activated.emit(choice.currentIndex())
+
+
+def type_in(table, row, column, text):
+    table.model().setData(table.model().index(row, column), text)
+
+
+def tick(check_list, name):
+    check_list.item(check_list.names.index(name)).setCheckState(Qt.CheckState.Checked)
+
+
+def test_the_example_gives_pythons_forecast_and_undoes_to_the_invitation(workspace, document):
+    shown = workspace.forecast.table.columns[FINAL].values
+    assert shown == pytest.approx(regress(EXAMPLE).to_frame().adjusted.to_numpy())
+    assert workspace.current_chart() is workspace.forecast.plot
+    document.undo_stack.undo()
+    assert workspace.currentWidget() is workspace.invitation
+
+
+def test_a_file_that_is_no_panel_is_refused_in_place(empty, settle, tmp_path, document):
+    (tmp_path / "list.csv").write_text("name,size\na,1\nb,2\n")
+    empty.open_panel(tmp_path / "list.csv")
+    settle()
+    assert "no column of years" in empty.invitation.message.text()
+    assert document.project.regression is None
+
+
+def test_every_view_follows_the_selected_model(workspace):
+    workspace.tabs.setCurrentWidget(workspace.comparison)
+    assert workspace.comparison.table.columns[0].at(0) == "1.  Saturating"
+    workspace.comparison.table.selectRow(3)
+    assert workspace.models.name.text() == "All factors"
+    workspace.tabs.setCurrentWidget(workspace.coefficients)
+    view = workspace.coefficients
+    assert (view.stages.isVisible(), view.plot.isVisible()) == (False, False)
+    workspace.models.models.setCurrentRow(3)
+    assert (view.stages.isVisible(), view.plot.isVisible()) == (True, True)
+    assert view.table.columns[1].values is workspace.session.fit.stages[1].b
+
+
+def test_overrides_apply_at_once_and_reach_the_export(workspace, document, settle, tmp_path):
+    table = workspace.forecast.table
+    type_in(table, 1, OVERRIDE, "10%")
+    type_in(table, 1, REASON, "Expo")
+    type_in(table, 7, FINAL, "2 M")
+    assert not document.jobs.progress
+    assert table.columns[FINAL].at(1) == pytest.approx(1.1 * table.columns[2].at(1))
+    assert table.columns[FINAL].at(7) == 2e6
+    type_in(table, 2, OVERRIDE, "lots")
+    assert "not a number" in workspace.forecast.message.text()
+    type_in(table, 7, FINAL, "")
+    assert [each.reason for each in document.project.regression.overrides] == ["Expo"]
+
+    workspace.files.export(tmp_path / "out.xlsx")
+    settle()
+    assert workspace.message.text() == "Saved out.xlsx."
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx", data_only=True)["Forecast"]
+    (row,) = (row for row in sheet.values if row[-1] == "Expo")
+    assert row[3] == pytest.approx(table.columns[FINAL].at(1))
+
+
+def test_typed_and_loaded_future_values_change_the_forecast(workspace, settle, tmp_path):
+    before = workspace.session.analysis.forecast.point
+    workspace.tabs.setCurrentWidget(workspace.future)
+    table = workspace.future.table
+    type_in(table, 0, [each.title for each in table.columns].index("Price level"), "150")
+    (tmp_path / "next.csv").write_text("Country,Year,Price level\nBrevania,2030,50\n")
+    workspace.files.load_future(tmp_path / "next.csv")
+    settle()
+    ratios = workspace.session.analysis.forecast.point / before
+    assert (ratios[:5] < 0.9).all()
+    assert ratios[5:9] == pytest.approx(1)
+    assert ratios[9] > 1.1
+
+
+def test_factors_are_built_from_menus_and_nest(workspace, settle):
+    def add(operation, of, fill=lambda dialog: None):
+        dialog = FactorDialog(workspace.session, workspace)
+        choose(dialog.operation, operation)
+        choose(dialog.of, of)
+        fill(dialog)
+        dialog.confirm_button.click()
+        return dialog.message.text()
+
+    assert add(Operation.RATIO, "Air passengers") == ""
+    per_head = "Air passengers / Population"
+    assert add(Operation.ABOVE, per_head) == "Type the threshold, such as 2."
+    add(Operation.ABOVE, per_head, lambda dialog: dialog.threshold.setText("2"))
+    add(Operation.GROUP, "Country", lambda dialog: tick(dialog.members, "Aldmoor"))
+    assert "already a factor" in add(Operation.RATIO, "Area, km2")
+    settle()
+    assert per_head not in workspace.models.factors.names
+    assert workspace.session.fit.factors[-2:] == (f"({per_head}) above 2", "Country is Aldmoor")
+
+
+def test_models_are_added_edited_and_removed(workspace, settle, document):
+    panel, start = workspace.models, document.project
+    panel.add_significant()
+    assert "log of (Area, km2 / Population)" not in panel.factors.ticked
+    choose(panel.form, Form.EXPONENTIAL)
+    tick(panel.factors, "Year")
+    panel.name.committed.emit("Saturating")
+    assert panel.message.text() == "Two models have the same name."
+    panel.name.committed.emit("Mine")
+    choose(workspace.forecast.model, "Mine")
+    settle()
+    assert workspace.session.analysis.forecast.model == "Mine"
+    assert workspace.session.fit.factors[0] == "Year"
+    panel.remove_button.click()
+    assert document.project == start
+
+
+def test_impossible_settings_are_explained_and_can_be_taken_back(workspace, settle):
+    choose(workspace.data.response, "Population")
+    assert "cannot be both" in workspace.data.message.text()
+    assert workspace.data.response.value == "Air passengers"
+    choose(workspace.data.first, 2025)
+    settle()
+    assert "No year is left" in workspace.problem.text()
+    for tab in range(workspace.tabs.count()):
+        workspace.tabs.setCurrentIndex(tab)
+    choose(workspace.data.first, 2015)
+    settle()
+    assert not workspace.problem.text()
+    assert workspace.data.notes.text().startswith("Fitted on 2015–2024.")
+
+
+def test_a_cancelled_fit_is_marked_and_resumes(workspace, document, settle):
+    choose(workspace.data.holdout, 3)
+    document.jobs.cancel_all()
+    assert "out of date" in workspace.status.text()
+    workspace.resume_button.click()
+    settle()
+    assert (workspace.status.text(), workspace.session.fit.held_out.sum()) == ("", 60)
+
+
+def test_controls_have_names_and_fit_a_small_screen(workspace):
+    for kind in (QComboBox, QLineEdit, QAbstractItemView):
+        for widget in workspace.findChildren(kind):
+            is_inner = isinstance(widget, QHeaderView) or widget.window() is not workspace
+            assert is_inner or widget.accessibleName()
+    assert workspace.minimumSizeHint().width() <= 1100
+
+
+def test_figures_of_any_size_are_readable():
+    assert [figure(each) for each in (5.93e14, -3.25e-8, 42.86)] == [
+        "5.93×10¹⁴",
+        "-3.25×10⁻⁸",
+        "42.86",
+    ]

@@ -1,0 +1,31 @@
+# Prints the figures that test_against_r.py records. Run from the checkout; needs `sandwich`.
+library(sandwich)
+options(digits = 10, width = 200)
+all <- read.csv("resources/regression/Made-up countries.csv")
+names(all) <- c("country", "year", "y", "people", "area", "gdp", "price", "jobless", "island")
+d <- subset(all, year < 2025)
+held <- subset(all, year == 2025)
+
+linear <- lm(y ~ people + I(people^2) + sqrt(area) + gdp + price + island, d)
+clustered <- sqrt(diag(vcovCL(linear, d$country, type = "HC1")))
+p <- 2 * pt(-abs(coef(linear) / clustered), length(unique(d$country)) - 1)
+print(cbind(coef(summary(linear))[, -3], clustered, p))
+sums <- c(deviance(linear), sum((held$y - predict(linear, held))^2))
+print(c(summary(linear)$r.squared, summary(linear)$fstatistic[1], sums))
+print(predict(linear, held[1, ], interval = "prediction", level = 0.8))
+
+per_head <- lm(y / people ~ I(sqrt(area) / people) + I(gdp / people) + jobless, d)
+print(coef(per_head))
+print(c(summary(per_head)$r.squared, sum((d$y - d$people * fitted(per_head))^2)))
+
+d$wealth <- log(d$gdp / d$people)
+tight <- nls.control(tol = 1e-8, warnOnly = TRUE)
+first <- unname(coef(lm(log(y / people) ~ wealth + island, d)))
+start <- list(a = first[1], b = first[2], c = first[3])
+second <- nls(y ~ people * exp(a + b * wealth + c * island), d, start, tight)
+print(cbind(first, coef(summary(second))[, 1:2], sqrt(diag(vcovCL(second, d$country, type = "HC1")))))
+
+first <- unname(coef(lm(qlogis(pmin(y / people / 3, 0.99)) ~ wealth + island, d)))
+start <- list(a = first[1], b = first[2], c = first[3])
+second <- nls(y ~ people * 3 / (1 + exp(-a - b * wealth - c * island)), d, start, tight)
+print(cbind(first, coef(summary(second))[, 1:2]))

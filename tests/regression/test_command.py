@@ -1,0 +1,117 @@
+import io
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from tests.regression.panels import one_model, simulated
+from tourcast.cli import main
+from tourcast.project.file import save_project
+from tourcast.project.model import Project
+from tourcast.regression import regress
+from tourcast.regression.study import Derived
+
+
+@pytest.fixture
+def panel_file(tmp_path):
+    simulated().round(4).to_csv(tmp_path / "panel.csv", index=False)
+    return tmp_path / "panel.csv"
+
+
+@pytest.fixture
+def command(capsys):
+    def run(*arguments):
+        assert main(["regress", *map(str, arguments)]) == 0
+        return pd.read_csv(io.StringIO(capsys.readouterr().out))
+
+    return run
+
+
+def test_a_file_a_project_and_python_agree(panel_file, tmp_path, command):
+    report = regress(simulated().round(4))
+    save_project(Project(regression=report.study), tmp_path / "a.tourcast")
+    expected = report.to_frame().drop(columns="reason")
+    for path in (panel_file, tmp_path / "a.tourcast"):
+        pd.testing.assert_frame_equal(command(path).drop(columns="reason"), expected)
+
+
+def test_models_and_factors_are_defined_by_options(panel_file, command):
+    found = command(
+        panel_file,
+        *(
+            "--derive",
+            "a, b=ratio:income,population",
+            "--derive",
+            "two=group:country,Land 01,Land 02",
+        ),
+        *("--model", 'm=saturating:"a, b",two', "--ceiling", 40, "--from", 2002, "--holdout", 2),
+        *("--no-clustering", "--table", "coefficients"),
+    )
+    derived = (
+        Derived(name="a, b", operation="ratio", of="income", by="population"),
+        Derived(name="two", operation="group", of="country", members=("Land 01", "Land 02")),
+    )
+    settings = {"derived": derived, "first_year": 2002, "holdout": 2, "clustered": False}
+    expected = one_model(panel_file, "saturating", ("a, b", "two"), 40, **settings)
+    pd.testing.assert_frame_equal(found, expected.to_frame("coefficients"))
+
+
+def test_future_values_go_out_and_come_back(panel_file, tmp_path, command):
+    future = command(panel_file, "--table", "future")
+    future.loc[0, "income"] += 1
+    future.to_csv(tmp_path / "future.csv", index=False)
+    ratios = (
+        command(panel_file, "--future", tmp_path / "future.csv").baseline
+        / command(panel_file).baseline
+    )
+    assert ratios[0] == pytest.approx(2.718**0.8, rel=0.05)
+    assert ratios[1:].tolist() == pytest.approx([1] * 99)
+
+
+def test_the_workbook_has_everything_and_keeps_text_as_text(tmp_path):
+    panel = simulated().replace("Land 00", "=1+1").rename(columns={"price": "{=A1}"})
+    panel.to_csv(tmp_path / "panel.csv", index=False)
+    override = "=1+1,2012,+10%,=HYPERLINK(1)"
+    path = tmp_path / "out.xlsx"
+    assert (
+        main(["regress", str(tmp_path / "panel.csv"), f"--override={override}", "-o", str(path)])
+        == 0
+    )
+    book = openpyxl.load_workbook(path)
+    assert book.sheetnames == [
+        "Forecast", "Comparison", "Coefficients", "Predictions", "Ceiling", "Future factors", "Notes",
+    ]  # fmt: skip
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+    assert {"=1+1", "{=A1}", "=HYPERLINK(1)"} <= {cell.value for cell in cells}
+    (formula,) = (cell for cell in cells if cell.data_type == "f")
+    assert formula.value == f"=C{formula.row}*(1+10%)"
+    values = openpyxl.load_workbook(path, data_only=True)["Forecast"][formula.row]
+    assert values[3].value == pytest.approx(values[2].value * 1.1)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--response", "guests"], 'no column of numbers called "guests"'),
+        (["--model", "m=cubic:income"], "should look like"),
+        (["--model", "m=linear:wealth"], 'no factor called "wealth"'),
+        (["--derive", "x=ratio:income"], "takes two inputs"),
+        (["--derive", "x=above:income,__import__('os')"], "valid number"),
+        (["--use", "mine"], 'no model called "mine"'),
+        (["--holdout", "12"], "No year is left to fit on"),
+        (["--horizon", "99"], "Years ahead"),
+        (["--override", "Land 00,2012"], "should look like"),
+        (["-o", "out.pdf"], "end its name in .xlsx or .csv"),
+    ],
+)
+def test_refusals_name_the_cause(panel_file, capsys, options, message):
+    assert main(["regress", str(panel_file), *options]) == 1
+    out, errors = capsys.readouterr()
+    assert message in errors
+    assert not out
+
+
+def test_the_panel_is_never_overwritten(panel_file):
+    before = panel_file.read_bytes()
+    assert main(["regress", str(panel_file), "-o", str(panel_file)]) == 1
+    assert panel_file.read_bytes() == before
