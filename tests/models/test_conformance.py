@@ -17,10 +17,6 @@ SPECS = {name: spec_from(name) for name in MODELS if name != "combination"} | {
     "direct mlp": spec_from({"name": "mlp", "strategy": "direct"}),
     "periodic mlp": spec_from({"name": "mlp", "periodic": True, "starts": 2}),
 }
-if "bagged-ets" in SPECS:
-    SPECS["bagged-ets"] = SPECS["bagged-ets"].replace(
-        **{name: 8 for name, value in SPECS["bagged-ets"] if value == 100}
-    )
 
 
 @pytest.fixture(params=SPECS)
@@ -92,8 +88,12 @@ def test_a_constant_stays_constant(spec, value):
 def test_sparse_counts_and_negative_values(spec):
     counts = np.random.default_rng(3).poisson(0.6, 84)
     assert checked_forecast(spec, history(counts)).point.max() < 10
-    balance = arrivals() - 13_000
-    assert checked_forecast(spec, history(balance, floor=-np.inf)).point.min() < 0
+    balance = history(arrivals() - 13_000, floor=-np.inf)
+    if spec.name == "growth":
+        with pytest.raises(TourcastError, match="below zero"):
+            spec.fit(balance)
+    else:
+        assert checked_forecast(spec, balance).point.min() < 0
 
 
 @pytest.mark.parametrize("length", [1, 2, 3, 5, 9, 13, 24, 27])

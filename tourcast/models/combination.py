@@ -10,15 +10,18 @@ from tourcast.errors import TourcastError
 from tourcast.frozen import Array, Frozen
 from tourcast.models.base import AnySpec, Fit, Forecast, History, Spec, Summary
 from tourcast.models.calibration import pooled_paths
-from tourcast.models.weights import median_shares, minimum_variance_weights
+from tourcast.models.weights import median_shares, minimum_variance_weights, recent_trust
 
 # What a numerical library raises when data defeat it.
 _FAILURES = (ValueError, ArithmeticError)
+_FAR_YEARS = 1.25
 
 
 class Member(Frozen):
     spec: AnySpec
     enabled: bool = True
+    weight: float = Field(1, gt=0, le=1000, title="Weight")  # under the weighted mean alone
+    far_weight: float | None = Field(None, gt=0, le=1000, title="Weight from 15 months ahead")
 
 
 class Combination(Spec):
@@ -27,24 +30,25 @@ class Combination(Spec):
     title: ClassVar[str] = "Combination"
     name: Literal["combination"] = "combination"
     members: tuple[Member, ...] = Field((), title="Members", max_length=30)
-    rule: Literal["median", "mean", "minimum variance"] = Field(
+    rule: Literal["weighted mean", "median", "mean", "minimum variance"] = Field(
         "median",
         title="Combine by",
-        description="Minimum variance trusts the members that erred least on periods that they "
-        "had not seen.",
+        description="The weighted mean uses each member's own weight, less for one that has lately "
+        "erred more than the others. Minimum variance trusts those that erred least on periods "
+        "that they had not seen.",
     )
 
     def fit(self, history: History) -> Fit:
-        specs = [member.spec for member in self.members if member.enabled]
-        if not specs:
+        members = [member for member in self.members if member.enabled]
+        if not members:
             raise TourcastError("No model is switched on: tick at least one.")
         fits, reasons = [], []
-        for spec in specs:
+        for member in members:
             try:
-                fits.append(spec.fit(history))
+                fits.append((member, member.spec.fit(history)))
             except _FAILURES as error:
-                is_refusal = isinstance(error, TourcastError)
-                reasons.append(str(error) if is_refusal else f"{spec.title} could not be fitted.")
+                failed = f"{member.spec.title} could not be fitted."
+                reasons.append(str(error) if isinstance(error, TourcastError) else failed)
         reasons = list(dict.fromkeys(reasons))
         if not fits:
             raise TourcastError(" ".join(reasons))
@@ -53,44 +57,58 @@ class Combination(Spec):
 
 class _CombinedFit(Fit):
     def __init__(
-        self, spec: Combination, history: History, fits: list[Fit], notes: list[str]
+        self, spec: Combination, history: History, fits: list[tuple[Member, Fit]], notes: list[str]
     ) -> None:
-        self._history, self._fits, self._rule = history, fits, spec.rule
-        self._weights: Array = np.full(len(fits), 1 / len(fits))
-        if spec.rule == "minimum variance" and len(fits) > 1:
+        self._history, self._rule = history, spec.rule
+        self._fits = [fit for _, fit in fits]
+        members = tuple(fit.summary for fit in self._fits)
+        fitted = np.array([member.fitted for member in members])
+        self._near: Array = np.ones(len(fits))
+        self._far = self._near
+        if spec.rule == "weighted mean":
+            trust = recent_trust(history.values - fitted, max(2 * history.season, 8))
+            self._near = trust * [member.weight for member, _ in fits]
+            self._far = trust * [member.far_weight or member.weight for member, _ in fits]
+        elif spec.rule == "minimum variance" and len(fits) > 1:
             try:
-                self._weights = minimum_variance_weights(self._unseen_errors())
+                self._near = self._far = minimum_variance_weights(self._unseen_errors())
             except _FAILURES:
                 notes.append("The series is too short to weigh the models, so they count equally.")
-        members = tuple(fit.summary for fit in fits)
         self.summary = Summary(
             spec,
             f"{spec.rule.capitalize()} of {len(fits)} models" if fits[1:] else members[0].label,
-            self._combined(np.array([member.fitted for member in members])),
+            self._combined(fitted, self._weights(1)),
             members=members,
             notes=tuple(dict.fromkeys([*notes, *(n for member in members for n in member.notes)])),
         )
 
     def forecast(self, horizon: int, seed: int = 0) -> Forecast:
         forecasts = [fit.forecast(horizon, seed) for fit in self._fits]
-        points = np.array([forecast.point for forecast in forecasts])
-        point = self._combined(points)
-        shares = median_shares(points) if self._rule == "median" else self._weights
-        return Forecast(
-            point,
-            pooled_paths(forecasts, self._weights, point, self._history),
+        points, weights = np.array([each.point for each in forecasts]), self._weights(horizon)
+        point = self._combined(points, weights)
+        shares = median_shares(points) if self._rule == "median" else weights.mean(axis=1)
+        return replace(
+            next((each for each in forecasts if each.components), forecasts[0]),
+            point=point,
+            paths=pooled_paths(forecasts, weights, point, self._history),
             members=tuple(points),
             weights=tuple(shares.tolist()),
-            components=next((each.components for each in forecasts if each.components), {}),
         )
 
     def one_step(self, history: History) -> Array:
-        return self._combined(np.array([fit.one_step(history) for fit in self._fits]))
+        lines = np.array([fit.one_step(history) for fit in self._fits])
+        return self._combined(lines, self._weights(1))
 
-    def _combined(self, lines: Array) -> Array:
-        if self._rule == "median":
-            return np.median(lines, axis=0)
-        return self._weights @ lines
+    def _weights(self, horizon: int) -> Array:
+        """(members, horizon)."""
+        years = np.arange(horizon) / max(self._history.seasons, default=1)
+        weights = self._near[:, None] + np.outer(
+            self._far - self._near, (years / _FAR_YEARS).clip(0, 1)
+        )
+        return weights / weights.sum(axis=0)
+
+    def _combined(self, lines: Array, weights: Array) -> Array:
+        return np.median(lines, axis=0) if self._rule == "median" else (weights * lines).sum(axis=0)
 
     def _unseen_errors(self) -> Array:
         """Refit without the latest periods, then forecast each of those one step ahead."""

@@ -78,7 +78,7 @@ class Mlp(SingleModel):
     driver_lags: tuple[Annotated[int, Field(ge=0, le=1000)], ...] = Field(
         (0, 1), max_length=50, title="Lags of drivers", json_schema_extra=ADVANCED
     )
-    decay: float = _decay(3)
+    decay: float = _decay(10)
     starts: int = _starts(5)
     seed: int = _seed()
 

@@ -8,6 +8,7 @@ from tourcast.models.bagging import Bagged
 from tourcast.models.base import Spec
 from tourcast.models.combination import Combination, Member
 from tourcast.models.ets import Ets
+from tourcast.models.growth import Growth
 from tourcast.models.naive import SeasonalNaive
 from tourcast.models.networks import Mlp, Nnar, PeriodicAr
 from tourcast.models.profile import Profile
@@ -27,6 +28,7 @@ MODELS: dict[str, type[Spec]] = {
         Nnar,
         Ets,
         Theta,
+        Growth,
         SeasonalNaive,
         Prophet,
         Profile,

@@ -3,6 +3,7 @@
 import numpy as np
 import scipy
 
+from tourcast.accuracy import mean_of_known
 from tourcast.errors import TourcastError
 from tourcast.frozen import Array
 
@@ -36,3 +37,12 @@ def median_shares(points: Array) -> Array:
     members = len(points)
     middle = np.argsort(points, axis=0, kind="stable")[[(members - 1) // 2, members // 2]]
     return np.bincount(middle.ravel(), minlength=members) / middle.size
+
+
+def recent_trust(errors: Array, periods: int) -> Array:
+    """1 for the members whose latest errors are no larger than most, and less for the others."""
+    sizes = np.array([mean_of_known(np.abs(own[np.isfinite(own)][-periods:])) for own in errors])
+    if np.isnan(sizes).any():
+        return np.ones(len(errors))
+    tiny = 1e-9 * sizes.max() + 1e-100
+    return np.minimum((np.median(sizes) + tiny) / (sizes + tiny), 1) ** 2

@@ -10,6 +10,20 @@ _LOW = 0.7  # of normal: below this, a period is still interrupted
 _COLLAPSE = 0.55  # of normal: an interruption goes at least this low
 _COLLAPSE_SIGMAS = 5
 _SETTLED_YEARS = 4
+_LONGEST_SLUMP_YEARS = 2
+
+
+def slump_share(shares: Array, normal: Normal) -> float:
+    """From 0 for a shutdown, in which travel all but stopped, to 1 for a slump in demand itself.
+
+    After a shutdown the visitors are still there to come back. After a slump some are not.
+    """
+    known, per_year = shares[np.isfinite(shares)], len(normal.year)
+    if per_year == 12 and len(known) > 1:
+        known = np.maximum(known[1:], known[:-1])  # one bad month is no shutdown
+    trough = known.min(initial=1) * np.exp(normal.noise)
+    # A year's total includes the months before and after a shutdown.
+    return float(np.interp(trough, (0.15, 0.35) if per_year > 1 else (0.3, 0.5), (0, 1)))
 
 
 def find_interruptions(values: Array, per_year: int) -> list[tuple[int, int]]:
@@ -40,6 +54,11 @@ def _interruption_at(values: Array, start: int, per_year: int) -> tuple[int, int
         return None  # it fell and stayed there: a level shift
     seen = np.cumsum(np.isfinite(shares))[lows]
     last = lows[np.argmax(np.r_[np.diff(seen) > per_year, True])]
+    if slump_share(shares[: last + 1], normal) > 0.5:
+        if last >= _LONGEST_SLUMP_YEARS * per_year:
+            return None  # years of weaker demand are the new normal
+        if len(shares) == 1:
+            return None  # too early to tell
     return start - _lead_in(values, start, per_year, normal), start + int(last)
 
 

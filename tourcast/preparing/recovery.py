@@ -10,14 +10,19 @@ import numpy as np
 
 from tourcast.frozen import Array
 from tourcast.models.draws import PATHS
+from tourcast.preparing.interruptions import slump_share
 from tourcast.preparing.normal import Normal
+from tourcast.preparing.robust import median
 
 _HALF_LIVES = np.geomspace(0.1, 4, 24)  # in years
 _USUAL_HALF_LIFE, _HALF_LIFE_DOUBT = 0.6, 0.7  # the median in years, and the spread of its log
 _CEILING_DOUBT = 0.1
 _LOST_GROWTH = 0.5  # the expected share of the interruption's growth that never comes back
+_LOST_IN_A_SLUMP = 0.5  # the expected share of the fall that never comes back
+_CLOSED_YEARS, _CLOSED_SHARE = 3, 0.02  # this long at this level, it has closed for good
 _YEARS_OF_CURVE = 3
-_LOWEST_SHARE = 0.01
+_LOWEST_SHARE = 0.001
+_SURPRISE = 0.4  # of the expected gain, in logs
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class RecoveryCurve:
     """Times are in years from the latest point that was used."""
 
     latest: int
+    lowest: float  # the curve stays above this, where it fits the data badly too
     per_year: int
     chances: Array  # (half-lives,)
     means: Array  # (half-lives, 2): ceiling and shortfall
@@ -42,12 +48,19 @@ class RecoveryCurve:
             return None
         years = (places - places[-1]) / per_year
         # Neighbouring months err together, and the latest say most about what comes next.
-        noise = (0.3 + 0.7 * shares[places].clip(0, 1)) * (0.05 + normal.noise)
-        weights = np.maximum(0.15**-years, 0.25) / noise**2
-        expected_ceiling = trend[places[-1]] ** -_LOST_GROWTH
+        noise = (0.3 + 0.7 * min(shares[places[-1]], 1)) * (0.05 + normal.noise)
+        is_early = places[-1] <= last - onset  # months from before a reopening soon say little
+        weights = 0.005**-years if is_early else np.maximum(0.15**-years, 0.25)
+        weights /= noise**2
+        inside = shares[: last - onset + 1]
+        slump = slump_share(inside, normal)
+        lost = slump * _LOST_IN_A_SLUMP * np.clip(1 - np.nan_to_num(median(inside), nan=1), 0, 1)
+        expected_ceiling = trend[places[-1]] ** -max(_LOST_GROWTH, slump) * (1 - lost)
+        if places[-1] >= _CLOSED_YEARS * per_year and shares[places].max() < _CLOSED_SHARE:
+            expected_ceiling = 0
 
         basis = np.stack(np.broadcast_arrays(1.0, -(0.5 ** (years / _HALF_LIVES[:, None]))), axis=1)
-        prior = np.array([_CEILING_DOUBT**-2, 1.0])
+        prior = np.array([(_CEILING_DOUBT * (1 + slump)) ** -2, 1.0])
         prior_mean = np.array([expected_ceiling, 0.0])
         precisions = (basis * weights) @ basis.swapaxes(1, 2) + np.diag(prior)
         pulls = (basis * weights) @ shares[places] + prior * prior_mean
@@ -56,15 +69,17 @@ class RecoveryCurve:
         evidence -= (np.log(_HALF_LIVES / _USUAL_HALF_LIFE) / _HALF_LIFE_DOUBT) ** 2
         chances = np.exp((evidence - evidence.max()) / 2)
         latest = onset + int(places[-1])
-        return cls(latest, per_year, chances / chances.sum(), means, np.linalg.inv(precisions))
+        lowest = max(0.8 * float(shares[places].min()), _LOWEST_SHARE)
+        covariances = np.linalg.inv(precisions)
+        return cls(latest, lowest, per_year, chances / chances.sum(), means, covariances)
 
     @property
     def ceiling(self) -> float:
-        return max(float(self.chances @ self.means[:, 0]), _LOWEST_SHARE)
+        return max(float(self.chances @ self.means[:, 0]), self.lowest)
 
     def at(self, places: np.ndarray) -> Array:
         curves = self._curves(self.means, _HALF_LIVES, places)
-        return np.maximum(self.chances @ curves, _LOWEST_SHARE)
+        return np.maximum(self.chances @ curves, self.lowest)
 
     def doubt(self, places: np.ndarray) -> Array:
         """(paths, places): how other curves that fit the data would differ from `at`, as ratios."""
@@ -75,7 +90,12 @@ class RecoveryCurve:
         curves = self._curves(self.means[picks] + noise[..., 0], _HALF_LIVES[picks], both)
         # All of them start from where the series is now.
         curves = curves[:, 1:] - curves[:, :1] + self.at(both[:1])
-        return np.maximum(curves, _LOWEST_SHARE) / self.at(places)
+        expected = self.at(both)
+        # A recovery can also stall or leap in ways that no smooth curve foresees.
+        surprise = np.abs(np.log(expected[1:] / expected[0])).clip(0, 2) * _SURPRISE
+        surprises = np.exp(surprise * random.standard_normal((PATHS, 1)))
+        highest = max(expected.max(), self.ceiling + 2 * _CEILING_DOUBT)
+        return np.clip(curves * surprises, _LOWEST_SHARE, highest) / expected[1:]
 
     def _curves(self, terms: Array, half_lives: Array, places: np.ndarray) -> Array:
         years = (places - self.latest) / self.per_year
