@@ -93,8 +93,8 @@ class _BaggedFit(Fit):
             forecast = fit.forecast(horizon, seed)
             point += forecast.point / count
             paths[owners == place] = forecast.paths[owners == place]
-        point, paths = self._transformed(point), self._transformed(paths)
-        return Forecast(point, paths - np.median(paths, axis=0) + point)
+        centre, pooled = self._transformed(point), self._transformed(paths)
+        return Forecast(centre, pooled - np.median(pooled, axis=0) + centre)
 
     def one_step(self, history: History) -> Array:
         real = self._untransformed(history, history.values)

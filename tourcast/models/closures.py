@@ -6,6 +6,8 @@ import scipy
 from tourcast.frozen import Array, Mask, Ticks
 from tourcast.models.base import History
 
+_MOST_CLOSURES = 3  # a year; more runs of zeros than this are just rare visitors
+
 
 class Closures:
     def __init__(self, history: History) -> None:
@@ -15,15 +17,16 @@ class Closures:
         self._year, self._week = 1.0, season
         if np.nanmin(values) != 0:
             return
-        if year := history.uneven_year:
-            shut = np.where(np.isnan(values), np.nan, self._in_long_run(values))
+        year, in_long_run = history.uneven_year, self._in_long_run(values)
+        if year and scipy.ndimage.label(in_long_run)[1] <= _MOST_CLOSURES * len(values) / year:
+            shut = np.where(np.isnan(values), np.nan, in_long_run)
             starts = np.round(np.arange(0, len(values), year)).astype(int)
             padded = np.r_[shut, np.full(int(year) + 1, np.nan)]
             turns = padded[starts[:, None] + np.arange(int(year) + 1)]
             self._year, self._in_year = year, _always_zero(1 - turns, 2)
         if season > 1:
             if history.has_short_periods:  # a closed winter says nothing about Mondays
-                values = np.where(self._in_long_run(values), np.nan, values)
+                values = np.where(in_long_run, np.nan, values)
             turns = np.r_[values, np.full(-len(values) % season, np.nan)].reshape(-1, season)
             self._in_cycle = _always_zero(turns, 8 if history.has_short_periods else 3)
 
@@ -32,7 +35,7 @@ class Closures:
         return in_year | self._in_cycle[times % len(self._in_cycle)]
 
     def open_values(self, values: Array) -> Array:
-        """With a yearly closure of weekly or finer data as a gap: no smooth season can follow it."""
+        """With a yearly closure as a gap: no smooth season of weeks or days can follow it."""
         if not self._in_year.any() or not np.nansum(values):
             return values
         return np.where(self._in_long_run(values), np.nan, values)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from tourcast.frozen import Array, Ticks
+from tourcast.frozen import Array, Mask, Ticks
 from tourcast.models.base import History
 from tourcast.models.day_effects import DayEffects
 from tourcast.models.week_profile import WeekProfile, known_mean
@@ -105,5 +105,5 @@ class Cycles:
         return np.pad(values, padding, constant_values=np.nan).reshape(-1, self._day)
 
 
-def _holidays(daily: History, days: Ticks) -> Array:
+def _holidays(daily: History, days: Ticks) -> Mask:
     return np.isin(days, [day for each in daily.regressors for day in np.flatnonzero(each.values)])

@@ -13,9 +13,9 @@ from tourcast.models.terms import dummies, fourier, holiday_terms
 from tourcast.progress import checkpoint
 
 _YEARS = 7  # older patterns no longer hold
-_HALF_LIFE_YEARS = 3
+_HALF_LIFE_YEARS = 5
 _HARMONICS = ((1, 3), (4, 10), (11, 26))
-_HOLIDAY_REACH = 8
+_HOLIDAY_REACH = 10
 _ROUNDS = 6
 _ODD = 2.5  # deviations past which a day counts for less
 _LEAP_PHASE = 61.75  # from here, whole steps of a 365.25-day cycle keep to the same dates

@@ -1,4 +1,4 @@
-"""The seasonal profile: cycles and holidays on a level whose swings fade, some fast, some slowly."""
+"""The seasonal profile: cycles and holidays on a level whose swings fade at several speeds."""
 
 from typing import ClassVar, Literal
 
@@ -7,10 +7,11 @@ import scipy
 
 from tourcast.frozen import Array
 from tourcast.models.base import Coefficient, Fit, Forecast, History, Summary
+from tourcast.models.odd_values import OddValues
 from tourcast.models.single import SingleModel
 from tourcast.models.state_space import System, rescaled
 
-_ODD = 3  # deviations from the recent median past which a value is pulled in
+_LEAST_WANDER = 0.5  # as a share of the change over the longest distance
 _RATIO = 4  # between the lifetime of one kind of swing and the next
 
 
@@ -21,6 +22,7 @@ class Profile(SingleModel):
     is_advanced: ClassVar[bool] = True
     longest: ClassVar[int] = 20_000
     longest_cycle: ClassVar[int] = 20_000
+    keeps_odd_values: ClassVar[bool] = True  # they belong in its ranges
     name: Literal["profile"] = "profile"
 
     def needs_cycles_removed(self, history: History) -> bool:
@@ -34,13 +36,14 @@ class Profile(SingleModel):
 class _ProfileFit(Fit):
     def __init__(self, spec: Profile, history: History) -> None:
         self._length = len(history.values)
-        self._centre, self._scale = np.nanmean(history.values), float(np.nanstd(history.values))
+        self._centre = float(np.nanmean(history.values))
+        self._scale = float(np.nanstd(history.values))
         values = (history.values - self._centre) / self._scale
         self._drift = _steady_growth(values)
         values = values - self._drift * np.arange(self._length)
-        self._window = (7 * history.season if history.season > 12 else 7) | 1
-        distances = np.abs(values - _recent_median(values, self._window))
-        self._limit = _ODD * float(np.nanquantile(distances, 0.9)) / 1.645 or np.inf
+        day = history.season if history.season > 12 else 1  # only a day can be that long
+        self._odd = OddValues(values, day)
+        self._departures = _departures(values, 56 * day + 1)
         lifetimes, variances = _swings(values)
         keeps = np.exp(-1 / lifetimes)
         self._start = np.diag([*variances[1:-1], 1e4])
@@ -56,7 +59,9 @@ class _ProfileFit(Fit):
 
     def forecast(self, horizon: int, seed: int = 0) -> Forecast:
         forecast = self._system.forecast_after(self._filtered, horizon, seed)
-        return rescaled(forecast, self._scale, self._line(self._length + horizon)[self._length :])
+        paths = forecast.point + _with_tails(forecast.paths - forecast.point, self._departures)
+        line = self._line(self._length + horizon)[self._length :]
+        return rescaled(Forecast(forecast.point, paths), self._scale, line)
 
     def one_step(self, history: History) -> Array:
         expected = self._system.filter(self._tamed(history), self._start).forecasts[0]
@@ -67,17 +72,30 @@ class _ProfileFit(Fit):
 
     def _tamed(self, history: History) -> Array:
         values = (history.values - self._line(len(history.values))) / self._scale
-        usual = _recent_median(values, self._window)
-        return np.clip(values, usual - self._limit, usual + self._limit)
+        return self._odd.replaced(values)
 
 
-def _recent_median(values: Array, window: int) -> Array:
-    """Of each known value and those just before it."""
-    known = np.isfinite(values)
-    medians = np.full(len(values), np.nan)
-    padded = np.r_[np.full(window, values[known][0]), values[known]]
-    medians[known] = scipy.ndimage.median_filter(padded, window, origin=window // 2)[window:]
-    return medians
+def _departures(values: Array, window: int) -> Array:
+    """The sizes of the distances from the surrounding weeks' median, in order."""
+    known = values[np.isfinite(values)]
+    window = min(window, len(known))
+    return np.sort(np.abs(known - scipy.ndimage.median_filter(known, window, mode="reflect")))
+
+
+def _with_tails(distances: Array, departures: Array) -> Array:
+    """Normal distances reshaped like past departures, which are mostly small and at times huge.
+
+    Further ahead more of the doubt is about the level, and that part stays normal.
+    """
+    typical = _mean_square(departures)
+    if len(departures) < 100 or typical < 1e-12:
+        return distances
+    variances = np.maximum(np.mean(distances**2, axis=0), 1e-24)
+    sizes = np.linspace(0, 3, 31)
+    ratios = np.quantile(departures, scipy.special.erf(sizes / 2**0.5))[1:] / sizes[1:]
+    ratios = np.interp(np.abs(distances) / np.sqrt(variances), sizes[1:], ratios**2 / typical)
+    share = np.minimum(typical / variances, 1)
+    return distances * np.sqrt(1 + share * (ratios - 1))
 
 
 def _steady_growth(values: Array) -> float:
@@ -102,6 +120,8 @@ def _swings(values: Array) -> tuple[Array, Array]:
         return lifetimes, np.r_[np.nanvar(values), np.zeros(len(lifetimes) + 1)]
     shapes = np.c_[np.full(len(lags), 2), 2 - 2 * np.exp(-lags[:, None] / lifetimes), lags]
     variances, _ = scipy.optimize.nnls(shapes / squares[:, None], np.ones(len(lags)), maxiter=500)
+    # However steady the past, a level that has moved may stay where it is.
+    variances[-1] = max(variances[-1], _LEAST_WANDER * squares[-1] / lags[-1])
     return lifetimes, variances
 
 

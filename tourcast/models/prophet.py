@@ -201,7 +201,9 @@ class _ProphetFit(Fit):
         groups = self._groups(history, times)
         ends = np.cumsum([terms.shape[1] for terms in groups.values()], dtype=int)
         slopes = np.split(self._curve.effect_slopes, ends)
-        effects = {name: groups[name] @ own for name, own in zip(groups, slopes, strict=False)}
+        effects: dict[str, Array] = {
+            name: groups[name] @ own for name, own in zip(groups, slopes, strict=False)
+        }
         return self._trend_terms(times) @ self._curve.trend_slopes, effects
 
     def _future_bends(self, horizon: int, seed: int) -> Array:

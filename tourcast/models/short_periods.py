@@ -1,10 +1,42 @@
 """The members that `auto` combines for weekly and finer data."""
 
-from tourcast.models.base import History
+from typing import Literal
+
+import numpy as np
+
+from tourcast.models.base import History, Spec
+from tourcast.models.closures import Closures
 from tourcast.models.combination import Combination, Member
+from tourcast.models.naive import SeasonalNaive
 from tourcast.models.profile import Profile
+from tourcast.models.sarima import Sarima
+from tourcast.models.theta import Theta
+from tourcast.models.transforms import TransformName
+
+_SPARSE = 0.2  # the share of zeros, in open periods, past which a square root forecasts too little
 
 
 def recipe(history: History) -> Combination:
-    specs = (Profile(),)
-    return Combination(members=tuple(Member(spec=spec) for spec in specs))
+    if history.known < 8:
+        return _combined("mean", SeasonalNaive())
+    transform: TransformName = "none" if _is_sparse(history) else "sqrt"
+    profile, theta = Profile(transform=transform), Theta(transform=transform)
+    # With a difference, SARIMA would carry the last hours' level through every later day.
+    sarima = Sarima(transform=transform, d=0 if history.day > 1 else None)
+    if any(not regressor.is_holiday for regressor in history.regressors):
+        members = (Member(spec=sarima, weight=10), Member(spec=profile))
+        return Combination(members=members, rule="weighted mean")
+    if history.day > 1:
+        return _combined("median", profile, sarima, SeasonalNaive())
+    if history.whole_seasons:
+        return _combined("mean", profile, theta)
+    return _combined("mean", profile, theta, sarima)
+
+
+def _combined(rule: Literal["mean", "median"], *specs: Spec) -> Combination:
+    return Combination(members=tuple(Member(spec=spec) for spec in specs), rule=rule)
+
+
+def _is_sparse(history: History) -> bool:
+    zeros = np.flatnonzero(history.values == 0)
+    return bool(zeros.size and (~Closures(history).at(zeros)).sum() > _SPARSE * history.known)

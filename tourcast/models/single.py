@@ -15,6 +15,7 @@ from tourcast.models.base import Fit, Forecast, History, Regressor, Spec, Summar
 from tourcast.models.closures import Closures
 from tourcast.models.cycles import Cycles
 from tourcast.models.draws import PATHS
+from tourcast.models.odd_values import OddValues
 from tourcast.models.transforms import TRANSFORMS, TransformName, usable_transform
 from tourcast.progress import checkpoint
 
@@ -24,6 +25,7 @@ _NO_YEAR = "No yearly season is forecast: learning one takes about two years of 
 class SingleModel(Spec):
     longest: ClassVar[int] = 3000  # older periods add time, and no accuracy
     longest_cycle: ClassVar[int] = 24  # the longest season that it can afford
+    keeps_odd_values: ClassVar[bool] = False  # of those left once the cycles are removed
     transform: TransformName = "sqrt"
 
     @abstractmethod
@@ -59,11 +61,17 @@ class _OnOriginalScale(Fit):
         known = np.flatnonzero(np.isfinite(whole.values))
         known = known[known > known[-1] - spec.longest]
         self._first, self._after_last = int(known[0]), int(known[-1]) + 1
-        self._seasons, self._cycles = history.seasons, None
+        self._seasons = history.seasons
+        self._cycles: Cycles | None = None
+        self._odd: OddValues | None = None
         if spec.needs_cycles_removed(history) and not _is_constant(whole.values):
             self._cycles = Cycles(whole)
             self._seasons = tuple(n for n in history.whole_seasons[:1] if n <= spec.longest_cycle)
         inner = self._inner_history(whole, self._after_last)
+        # What looks odd may be a driver's doing.
+        if self._cycles and not (spec.keeps_odd_values or inner.regressors or inner.partners):
+            self._odd = OddValues(inner.values, history.day)
+            inner = replace(inner, values=self._odd.replaced(inner.values))
         settled = spec.model_copy(update={"transform": transform})
         is_constant = _is_constant(inner.values)
         self._fit = _Constant(spec, inner) if is_constant else settled.fit_transformed(inner)
@@ -113,7 +121,7 @@ class _OnOriginalScale(Fit):
             values = self._cycles.removed(whole, self._first, end)
             regressors = tuple(each for each in regressors if not each.is_holiday)
         return History(
-            values=values,
+            values=self._odd.replaced(values) if self._odd else values,
             seasons=self._seasons,
             phase=whole.phase + self._first,
             regressors=trimmed(regressors, None),

@@ -49,7 +49,7 @@ class System:
         for draw in draws:
             checkpoint()
             shared = covariance @ self.design
-            deviation = np.sqrt(max(self.design @ shared + self.noise, 1e-24))
+            deviation = max(float(self.design @ shared) + self.noise, 1e-24) ** 0.5
             gain = shared / deviation
             expected = self.design @ states
             states = self.transition @ (states + np.outer(gain, draw))

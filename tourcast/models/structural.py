@@ -33,7 +33,8 @@ class Structural(SingleModel):
 
 class _StructuralFit(Fit):
     def __init__(self, spec: Structural, history: History) -> None:
-        self._centre, self._scale = np.nanmean(history.values), float(np.nanstd(history.values))
+        self._centre = float(np.nanmean(history.values))
+        self._scale = float(np.nanstd(history.values))
         self._parts = ["noise", "level", *["slope"] * spec.slope]
         self._parts += ["season"] * (history.season > 1)
         self._has_slope, self._size = spec.slope, history.season + spec.slope
@@ -51,7 +52,7 @@ class _StructuralFit(Fit):
         self._filtered = self._filter(self._system, history)
         self._unit = variance**0.5
         shares = np.abs(deviations) / np.linalg.norm(deviations)
-        spread = max(np.mean(residuals**2), 1e-24) * self._scale**2
+        spread = max(float(np.mean(residuals**2)), 1e-24) * self._scale**2
         self.summary = Summary(
             spec,
             spec.title,

@@ -125,7 +125,7 @@ class _VarFit(Fit):
     def _cases(self, table: Array, lags: int, reach: int) -> tuple[Array, Array]:
         """Inputs and targets for the periods whose `reach` predecessors are all known."""
         times = np.arange(reach, len(table))
-        known = np.isfinite(table).all(axis=1)
+        known = np.isfinite(table.sum(axis=1))
         times = times[known[times[:, None] - np.arange(reach + 1)].all(axis=1)]
         earlier = [table[times - lag] for lag in range(1, lags + 1)]
         return np.hstack([*earlier, self._fixed_terms(times)]), table[times]

@@ -19,6 +19,17 @@ def known_mean(values: Array, axis: int) -> Array:
     return np.nansum(values, axis=axis) / np.maximum(np.isfinite(values).sum(axis=axis), 1)
 
 
+def _usual(weeks: Array) -> Array:
+    return np.ma.median(np.ma.masked_invalid(weeks), axis=0).filled(np.nan)
+
+
+def _levelled(weeks: Array) -> Array:
+    """Without each week's own level, nor the growth within it, which would pass for a cycle."""
+    levels = np.nanmedian(weeks - _usual(weeks), axis=1)
+    growth = np.median(np.diff(levels)) if len(weeks) > 1 else 0
+    return weeks - levels[:, None] - growth * np.arange(weeks.shape[1]) / weeks.shape[1]
+
+
 class WeekProfile:
     """`week` is a day while there are not yet two weeks."""
 
@@ -26,9 +37,9 @@ class WeekProfile:
         self._phase, self._day, self._week = phase, day, week
         end = int(np.flatnonzero(np.isfinite(values))[-1]) + 1
         recent = values[max(end - _WEEKS * week, 0) : end]
-        # Each row is the seven days up to the same moment as the last value, in calendar order.
+        # Each row is the seven days up to the same moment of the week as the last value.
         weeks = np.r_[np.full(-len(recent) % week, np.nan), recent].reshape(-1, week)
-        weeks = np.roll(weeks[np.isfinite(weeks).any(axis=1)], phase + end, axis=1)
+        weeks = np.roll(_levelled(weeks[np.isfinite(weeks).any(axis=1)]), phase + end, axis=1)
         self._is_seen = np.isfinite(weeks).any(axis=0)
         self.known_per_day = self._is_seen.mean() * day
         weeks = self._tamed(weeks)
@@ -52,12 +63,10 @@ class WeekProfile:
         return self._spread[(times + self._phase) % self._day]
 
     def _tamed(self, weeks: Array) -> Array:
-        """Without each week's own level, and with odd values and odd days pulled in."""
-        usual = np.ma.median(np.ma.masked_invalid(weeks), axis=0).filled(np.nan)
-        weeks = weeks - np.nanmedian(weeks - usual, axis=1, keepdims=True)
+        """With odd values and odd days pulled in."""
         if len(weeks) < 3:
             return weeks
-        complete = np.nan_to_num(np.where(np.isnan(weeks), usual, weeks))
+        complete = np.nan_to_num(np.where(np.isnan(weeks), _usual(weeks), weeks))
         nearby = scipy.ndimage.median_filter(complete, (min(len(weeks), 9), 1), mode="reflect")
         distances = weeks - nearby
         sizes = 1.25 * known_mean(np.abs(distances).reshape(-1, self._day), axis=0)
