@@ -136,6 +136,7 @@ def main():
         [
             ("Default", *scores(default, "baseline")),
             ("With the factors' real values", *scores(forecast_errors(panel, True), "baseline")),
+            ("Full effects", *scores(forecast_errors(panel, tempered=False), "baseline")),
             ("Not from last actual", *scores(forecast_errors(panel, anchored=False), "baseline")),
             ("No change", *scores(default, "unchanged")),
         ],

@@ -78,9 +78,8 @@ def test_the_workbook_has_everything_and_keeps_text_as_text(tmp_path):
         == 0
     )
     book = openpyxl.load_workbook(path)
-    assert book.sheetnames == [
-        "Forecast", "Comparison", "Coefficients", "Predictions", "Ceiling", "Future factors", "Notes",
-    ]  # fmt: skip
+    sheets = "Forecast, Comparison, Coefficients, Predictions, Ceiling, Future factors, Notes"
+    assert ", ".join(book.sheetnames) == sheets
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert {"=1+1", "{=A1}", "=HYPERLINK(1)"} <= {cell.value for cell in cells}
     (formula,) = (cell for cell in cells if cell.data_type == "f")

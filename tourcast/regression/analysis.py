@@ -12,7 +12,8 @@ from tourcast.regression.results import Analysis, Fit, Standing
 from tourcast.regression.rows import rows_of, spans, split
 from tourcast.regression.study import Study
 
-_NO_FORECAST = {"chosen": None, "horizon": 1, "anchored": True, "future": (), "overrides": ()}
+_FORECAST_FIELDS = ("chosen", "horizon", "anchored", "tempered", "future", "overrides")
+_NO_FORECAST = {name: Study.model_fields[name].default for name in _FORECAST_FIELDS}
 
 
 def analyse(study: Study) -> Analysis:

@@ -19,7 +19,16 @@ from tourcast.regression.report import TABLES
 from tourcast.regression.study import Candidate, Derived, Form, Operation, RegionOverride, Study
 
 _ROLES = ("response", "region", "year", "population")
-_SETTINGS = ("first_year", "last_year", "holdout", "clustered", "chosen", "horizon", "anchored")
+_SETTINGS = (
+    "first_year",
+    "last_year",
+    "holdout",
+    "clustered",
+    "chosen",
+    "horizon",
+    "anchored",
+    "tempered",
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -67,6 +76,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--horizon", type=int, metavar="N", help="years ahead (default: 5)")
     add("--future", type=Path, metavar="FILE", help="future values of the factors")
     add("--no-anchor", dest="anchored", help="do not start from the last actual figures", **off)
+    add("--full-effects", dest="tempered", help="pass on all of the factors' effects", **off)
     add(
         "--override",
         action="append",

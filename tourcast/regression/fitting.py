@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import stdtr
 from statsmodels.regression.linear_model import OLS
 
+from tourcast.errors import TourcastError
 from tourcast.frozen import Array, Mask, Ticks
 from tourcast.regression.curves import Curve, sweep_ceiling
 from tourcast.regression.design import Design, design
@@ -80,6 +81,8 @@ def sum_of_squares(residuals: Array, mask: Mask) -> float:
 
 def _covariance(gradient: Array, residuals: Array, groups: Ticks | None) -> tuple[Array, int]:
     """The coefficients' covariance, and the degrees of freedom of their t statistics."""
+    if np.linalg.matrix_rank(gradient, rtol=1e-12) < gradient.shape[1]:
+        raise TourcastError("The data do not settle its coefficients: try fewer factors.")
     regression = OLS(residuals, gradient, hasconst=False)
     if groups is None:
         return regression.fit().cov_params(), len(gradient) - gradient.shape[1]

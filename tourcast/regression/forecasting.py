@@ -22,13 +22,13 @@ def forecast(study: Study, candidate: Candidate, rows: Rows) -> Forecast:
     rows, future = extended.rows, extended.is_future
     model = fit_model(study, candidate, rows, *split(study.replace(holdout=0), rows))
     observed = rows.numbers[study.response]
-    values, share = project(model, observed, len(rows.names), study.horizon, study.anchored)
+    values, share = project(study, model, observed, len(rows.names))
 
     notes = []
     if share < _NEARLY_ALL:
         notes.append(
-            f"Within a region, only {share:.0%} of the changes that this model implies have come "
-            "about in the past, so the forecast passes on that share of them."
+            f"Within a region, {share:.0%} of the change that this model implies has come about in "
+            "the past, so the forecast passes on only that share of the factors' effects."
         )
     point = np.ones(len(future))
     point[future] = values[0]
@@ -51,6 +51,7 @@ def forecast(study: Study, candidate: Candidate, rows: Rows) -> Forecast:
         years=rows.years[future],
         point=values[0],
         bounds=values[1:],
+        share=share,
         inputs={name: rows.numbers[name][future] for name in columns},
         assumed=assumed,
         notes=tuple(notes),

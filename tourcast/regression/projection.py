@@ -10,6 +10,7 @@ from scipy.special import stdtrit
 from tourcast.frozen import Array
 from tourcast.regression.fitting import Model
 from tourcast.regression.future import last_known
+from tourcast.regression.study import Study
 
 _QUANTILES = np.array([0.1, 0.9, 0.025, 0.975])[:, None, None]
 _LAGS = range(1, 6)
@@ -17,11 +18,9 @@ _FEWEST_CHANGES = 2
 _TINY, _LARGEST_EXPONENT = 1e-200, 200
 
 
-def project(
-    model: Model, observed: Array, regions: int, horizon: int, anchored: bool
-) -> tuple[Array, float]:
+def project(study: Study, model: Model, observed: Array, regions: int) -> tuple[Array, float]:
     """The forecast and its four bounds, as (5, future rows), and the share of change passed on."""
-    curve, ahead = model.curve, np.s_[:, -horizon:]
+    curve, ahead = model.curve, np.s_[:, -study.horizon :]
     heads = curve.heads.reshape(regions, -1)
     line = model.fit.predicted.reshape(heads.shape) / heads
     actual = np.where(model.fit.fitted, observed, np.nan).reshape(heads.shape) / heads
@@ -36,15 +35,15 @@ def project(
     spare = max(known.sum() - len(model.b), 1)
     noise = np.full(centre.shape, np.nansum((actual - line) ** 2) / spare)
     freedom, share = np.full(regions, spare), 1.0
-    if anchored:
-        share = _share_passed_on(actual, line)
+    if study.anchored:
+        share = _share_passed_on(actual, line) if study.tempered else 1.0
         residuals, last, has_past = actual - share * line, last_known(known)[:, -1], known.any(1)
         anchors = np.flatnonzero(has_past), last[has_past]
         centre[has_past] = share * centre[has_past] + residuals[anchors][:, None]
         lever[has_past] -= gradient[anchors][:, None]
         yearly, counts, power = _drift(residuals)
         own = counts >= _FEWEST_CHANGES
-        years_since = np.arange(line.shape[1])[-horizon:] - last[own, None]
+        years_since = np.arange(line.shape[1])[-study.horizon :] - last[own, None]
         noise[own], freedom[own] = yearly[own, None] * years_since**power, counts[own]
 
     spread = np.sqrt(noise + np.abs(np.sum(lever @ model.covariance * lever, axis=-1)))

@@ -18,6 +18,7 @@ from tourcast.exporting.table import (
 )
 from tourcast.regression.adjusting import Adjusted, adjust
 from tourcast.regression.analysis import analyse
+from tourcast.regression.collinearity import quoted
 from tourcast.regression.results import Analysis, Fit, Forecast
 from tourcast.regression.study import Study
 
@@ -49,9 +50,9 @@ class Report:
                 models.setdefault(note, []).append(name)
         notes = [
             *analysis.notes,
-            *(f"{name} was not fitted. {cause}" for name, cause in analysis.failures.items()),
+            *(f'"{name}" was not fitted. {cause}' for name, cause in analysis.failures.items()),
             *(
-                note if len(names) == len(analysis.fits) else f"{' and '.join(names)}: {note}"
+                note if len(names) == len(analysis.fits) else f"{quoted(names)}: {note}"
                 for note, names in models.items()
             ),
         ]
@@ -134,7 +135,7 @@ class Report:
             for row in zip(fit.terms, stage.b, stage.errors, stage.t, stage.p, strict=True)
         ]
         titles = ("model", "stage", "factor", "b", "standard_error", "t", "p")
-        return from_rows(titles, rows, (*[GENERAL] * 3, *[_SCIENTIFIC] * 2, _TWO_PLACES, PRECISE))
+        return from_rows(titles, rows, (*[GENERAL] * 5, _TWO_PLACES, PRECISE))
 
     def _stages_table(self) -> Table:
         rows = [

@@ -71,6 +71,7 @@ class Forecast:
     years: Ticks
     point: Array  # NaN where a factor has no value
     bounds: Array  # (4, rows): lo80, hi80, lo95, hi95
+    share: float  # of the changes that the model implies, how much is passed on
     inputs: dict[str, Array]  # the future values of the columns that the model needs
     assumed: dict[str, Mask]  # which of them are extended from the past
     notes: tuple[str, ...]

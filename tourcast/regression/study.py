@@ -92,6 +92,7 @@ class Study(Frozen):
     chosen: str | None = None  # the candidate that forecasts. None: the first in rank
     horizon: int = Field(5, title="Years ahead", ge=1, le=MAX_YEARS_AHEAD)
     anchored: bool = True  # start each region's forecast from its last actual figure
+    tempered: bool = True  # from there, pass on only the share of change that regions have shown
     future: tuple[FutureValue, ...] = ()
     overrides: tuple[RegionOverride, ...] = ()
 

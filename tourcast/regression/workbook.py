@@ -96,9 +96,13 @@ def _fit_chart(book: Book, placed: Placed, table: Table, model: str) -> Any:
         if first <= last:
             x, y = placed.area(predicted, first, last), placed.area(3, first, last)
             chart.add_series({"name": name, "categories": x, "values": y, "marker": marker})
-    look = {"major_gridlines": {"visible": True, "line": {"color": palette.RULE}}}
-    chart.set_x_axis({"name": "Predicted by the first model", "label_position": "low", **look})
-    chart.set_y_axis({"name": "Observed", "label_position": "low", **look})
+    look = {
+        "major_gridlines": {"visible": True, "line": {"color": palette.RULE}},
+        "label_position": "low",
+        "num_format": table[3].number_format,
+    }
+    chart.set_x_axis({"name": "Predicted by the first model", **look})
+    chart.set_y_axis({"name": "Observed", **look})
     chart.set_title({"none": True})
     chart.set_legend({"position": "top"})
     return chart

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtWidgets import QCheckBox, QHeaderView
 
 from tourcast.regression.editing import with_future
 from tourcast.regression.results import Forecast
@@ -30,19 +30,30 @@ class FutureView(SessionWidget):
         self.load_button = button("Load…", load, tip=tip)
         self.load_button.setAccessibleName("Load future values")
         self.clear_button = button("Clear mine", self._clear)
+        self.tempered = QCheckBox()
+        self.tempered.setAccessibleName("Temper the factors' effects")
+        self.tempered.clicked.connect(self.setter("Temper the effects", "tempered"))
         self.table = Table("Future values of the factors")
         # The titles are the planner's own, and can be of any length.
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setMinimumSectionSize(84)
         self.table.edited.connect(self._edit)
-        bar = row(hint, self.load_button, self.clear_button, margin=8)
+        bar = row(hint, self.load_button, self.clear_button)
         bar.setStretchFactor(hint, 1)
-        self.setLayout(column(bar, self.message, self.table, spacing=0))
+        self.setLayout(
+            column(column(bar, self.tempered, margin=8), self.message, self.table, spacing=0)
+        )
 
     def redraw(self) -> None:
         study, analysis = self.session.study, self.session.analysis
         self.clear_button.setEnabled(bool(study.future))
-        if not (analysis and (forecast := analysis.forecast)):
+        forecast = analysis.forecast if analysis else None
+        is_tempered = study.anchored and study.tempered
+        share = f" ({forecast.share:.0%})" if forecast and is_tempered else ""
+        self.tempered.setText(f"Pass on only as much of their effect as regions have shown{share}")
+        self.tempered.setChecked(is_tempered)
+        self.tempered.setEnabled(study.anchored)
+        if forecast is None:
             self.table.show_columns([])
             return
         keys = [

@@ -60,6 +60,9 @@ def test_a_file_that_is_no_panel_is_refused_in_place(empty, settle, tmp_path, do
 def test_every_view_follows_the_selected_model(workspace):
     workspace.tabs.setCurrentWidget(workspace.comparison)
     assert workspace.comparison.table.columns[0].at(0) == "1.  Saturating"
+    dots = workspace.comparison.later_plot.listDataItems()[-1]
+    spot = dots.points()[0]
+    assert "Aldmoor 2025" in dots.opts["tip"](x=spot.pos().x(), y=spot.pos().y(), data=spot.data())
     workspace.comparison.table.selectRow(3)
     assert workspace.models.name.text() == "All factors"
     workspace.tabs.setCurrentWidget(workspace.coefficients)
