@@ -12,12 +12,13 @@ from tourcast.models.base import Forecast, History
 # Real errors have fatter tails than any member's, and more room above than below.
 _NORMAL_SCORES = (-3.3, -1.96, -1.28, 0, 1.28, 1.96, 3.3)
 _SCORES_BY_PERIODS_A_YEAR = {
-    12: (-3.9, -1.84, -1.04, 0, 1.12, 1.98, 4.4),
+    12: (-3.9, -1.88, -1.07, 0, 1.15, 2.03, 4.4),
     4: (-3.9, -1.86, -1.08, 0, 1.17, 2.03, 4.4),
     1: (-3.9, -1.85, -0.98, 0, 1.3, 2.07, 4.4),
 }
 _USUAL_SPREAD, _PULL_TO_USUAL = 0.1, 0.2  # of the level's root: a calm past is partly luck
 _WITH_SEASON, _WITH_DISTANCE = 0.33, 0.06  # powers of the period's size and of the years ahead
+_PERSISTENCE = 0.8
 
 
 def pooled_paths(
@@ -40,12 +41,21 @@ def pooled_paths(
             _NORMAL_SCORES,
             _SCORES_BY_PERIODS_A_YEAR[int(per_year)],
         )
-        # Each path keeps its rank, and so how it hangs together over time.
-        ranks = paths.argsort(axis=0, kind="stable").argsort(axis=0)
+        ranks = _ranks(paths, int(per_year))
         paths = np.maximum(np.sqrt(point) + spread * scores[ranks], 0) ** 2
     else:
         paths += point - np.median(paths, axis=0)
     return paths.clip(history.floor, history.ceiling)
+
+
+def _ranks(paths: Array, per_year: int) -> np.ndarray:
+    """Each path's standing at each step, drawn toward its standing over the year so far.
+
+    Real errors persist more than the members expect, which matters for a year's total.
+    """
+    standing = (paths - paths.mean(axis=0)) / (paths.std(axis=0) + 1e-300)
+    so_far = scipy.signal.lfilter(np.ones(per_year) / per_year, 1, standing)
+    return (standing + _PERSISTENCE * so_far).argsort(axis=0, kind="stable").argsort(axis=0)
 
 
 def _root_spread(

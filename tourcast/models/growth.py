@@ -83,7 +83,7 @@ class _GrowthFit(Fit):
         return levels[seen] * self._shares[times % self._per_year] * self._grown(years_on)
 
     def _grown(self, years: Array) -> Array:
-        """Growth adds rather than compounds, which errs less; decline compounds, to stay positive."""
+        """Growth adds, which errs less than compounding. Decline compounds, to stay positive."""
         return 1 + self._growth * years if self._growth > 0 else np.exp(self._growth * years)
 
     def _learn_growth(self, levels: Array, usual: float) -> None:

@@ -37,7 +37,7 @@ def find_outliers(values: Array, season: int, smallest: float) -> Mask:
     sigmas = np.abs(distance) / np.maximum(usual, 1e-3)
     is_large = np.abs(distance) > np.log(smallest)
     if season == 1:
-        is_large[-1] &= np.abs(distance[-1]) > np.log(3)  # or it is the best guide that there is
+        is_large[-1] &= np.abs(distance[-1]) > np.log(6)  # or it is the best guide that there is
     # A period that agrees with either side is the edge of a shift. The latest may be one too.
     stands_alone = (
         np.fmin(np.abs(adjusted - before), np.abs(adjusted - after)) > np.abs(distance) / 2

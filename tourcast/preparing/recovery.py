@@ -14,10 +14,11 @@ from tourcast.preparing.interruptions import slump_share
 from tourcast.preparing.normal import Normal
 from tourcast.preparing.robust import median
 
-_HALF_LIVES = np.geomspace(0.1, 4, 24)  # in years
-_USUAL_HALF_LIFE, _HALF_LIFE_DOUBT = 0.6, 0.7  # the median in years, and the spread of its log
+_HALF_LIVES = np.geomspace(0.04, 4, 30)  # in years
+# The longer an interruption has lasted, the slower the way back: years lasted, median half-life.
+_USUAL_HALF_LIFE = ((0.25, 2), (0.1, 0.6))
+_HALF_LIFE_DOUBT = 0.7  # the spread of its log
 _CEILING_DOUBT = 0.1
-_LOST_GROWTH = 0.5  # the expected share of the interruption's growth that never comes back
 _LOST_IN_A_SLUMP = 0.5  # the expected share of the fall that never comes back
 _CLOSED_YEARS, _CLOSED_SHARE = 3, 0.02  # this long at this level, it has closed for good
 _YEARS_OF_CURVE = 3
@@ -53,9 +54,10 @@ class RecoveryCurve:
         weights = 0.005**-years if is_early else np.maximum(0.15**-years, 0.25)
         weights /= noise**2
         inside = shares[: last - onset + 1]
-        slump = slump_share(inside, normal)
+        lasted = len(inside) / per_year
+        slump = slump_share(inside, normal) * min(lasted, 1)
         lost = slump * _LOST_IN_A_SLUMP * np.clip(1 - np.nan_to_num(median(inside), nan=1), 0, 1)
-        expected_ceiling = trend[places[-1]] ** -max(_LOST_GROWTH, slump) * (1 - lost)
+        expected_ceiling = (1 - lost) / trend[last - onset]  # growth resumes where it stopped
         if places[-1] >= _CLOSED_YEARS * per_year and shares[places].max() < _CLOSED_SHARE:
             expected_ceiling = 0
 
@@ -66,7 +68,8 @@ class RecoveryCurve:
         pulls = (basis * weights) @ shares[places] + prior * prior_mean
         means = np.linalg.solve(precisions, pulls[..., None])[..., 0]
         evidence = (means * pulls).sum(axis=1) - np.linalg.slogdet(precisions)[1]
-        evidence -= (np.log(_HALF_LIVES / _USUAL_HALF_LIFE) / _HALF_LIFE_DOUBT) ** 2
+        usual = np.interp(lasted, *_USUAL_HALF_LIFE)
+        evidence -= (np.log(_HALF_LIVES / usual) / _HALF_LIFE_DOUBT) ** 2
         chances = np.exp((evidence - evidence.max()) / 2)
         latest = onset + int(places[-1])
         lowest = max(0.8 * float(shares[places].min()), _LOWEST_SHARE)
