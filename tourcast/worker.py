@@ -19,7 +19,7 @@ from tourcast.progress import watched_by
 _SPAWN = multiprocessing.get_context("spawn")
 _STOP, _FRACTION = 0, 1
 _PATIENCE_SECONDS = 3.0
-_PRELOADED = ("scipy.signal", "tourcast.backtest")
+_PRELOADED = ("scipy.signal", "statsmodels.tsa.statespace.sarimax", "tourcast.backtest")
 
 
 @dataclass(frozen=True)

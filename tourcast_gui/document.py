@@ -7,11 +7,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from tourcast.adjusting.result import Result
+from tourcast.plan import Exclusion, Method
 from tourcast.project.model import BASE, Entry, Project
 from tourcast.worker import Failure
 from tourcast_gui import theme
 from tourcast_gui.forecasts import Forecasts
 from tourcast_gui.jobs import Jobs
+
+_UNDO_LIMIT = 1000
 
 
 class Document(QObject):
@@ -22,7 +25,7 @@ class Document(QObject):
     def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs = jobs
-        self.undo_stack = QUndoStack(self)
+        self.undo_stack = QUndoStack(self, undoLimit=_UNDO_LIMIT)
         self.forecasts = Forecasts(jobs, self)
         self.project = Project()
         self.selected: str | None = None
@@ -36,6 +39,18 @@ class Document(QObject):
     @property
     def entry(self) -> Entry | None:
         return self.project.entry(self.selected) if self.selected is not None else None
+
+    @property
+    def method(self) -> Method:
+        own = self.entry.plan.method if self.entry else None
+        return own or self.project.method
+
+    @property
+    def exclusions(self) -> tuple[Exclusion, ...]:
+        """Those that were typed for the selected series, else those that were found."""
+        typed = self.entry.plan.training.exclusions if self.entry else ()
+        found = self.shown_result.baseline.exclusions if self.shown_result else ()
+        return found if typed is None else typed
 
     @property
     def result(self) -> Result | None:
@@ -57,14 +72,26 @@ class Document(QObject):
         self._last_result = None
         self.show(project, None, BASE)
 
-    def edit(self, description: str, project: Project) -> None:
+    def edit(self, description: str, project: Project, select: str | None = None) -> None:
         if project != self.project:
-            self.undo_stack.push(_Edit(self, description, project))
+            self.undo_stack.push(_Edit(self, description, project, select or self.selected))
 
     def edit_plan(self, description: str, **changes: Any) -> None:
         """Change fields of the selected series' plan."""
         if self.selected is not None:
             self.edit(description, self.project.with_plan(self.selected, **changes))
+
+    def edit_training(self, description: str, **changes: Any) -> None:
+        if self.entry:
+            self.edit_plan(description, training=self.entry.plan.training.replace(**changes))
+
+    def edit_method(self, description: str, **changes: Any) -> None:
+        """Change the selected series' own settings if it has any, else those of all series."""
+        method = self.method.replace(**changes)
+        if self.entry and self.entry.plan.method:
+            self.edit_plan(description, method=method)
+        else:
+            self.edit(description, self.project.replace(method=method))
 
     def select(self, name: str) -> None:
         self.show(self.project, name, self.scenario)
@@ -91,13 +118,18 @@ class Document(QObject):
 
 
 class _Edit(QUndoCommand):
-    def __init__(self, document: Document, description: str, project: Project) -> None:
+    """Undoing it also goes back to the series and the scenario in which it was made."""
+
+    def __init__(
+        self, document: Document, description: str, project: Project, selected: str | None
+    ) -> None:
         super().__init__(description)
-        self._document, self._before, self._after = document, document.project, project
-        self._view = (document.selected, document.scenario)
+        self._document = document
+        self._before = (document.project, document.selected, document.scenario)
+        self._after = (project, selected, document.scenario)
 
     def redo(self) -> None:
-        self._document.show(self._after, *self._view)
+        self._document.show(*self._after)
 
     def undo(self) -> None:
-        self._document.show(self._before, *self._view)
+        self._document.show(*self._before)

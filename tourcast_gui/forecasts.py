@@ -169,7 +169,9 @@ class Forecasts(QObject):
 
     def _gather(self) -> None:
         self._has_news = False
-        self.results = Results(self._project, dict(self.baselines), self._scenario)
+        self.results = Results(
+            self._project, dict(self.baselines), self._scenario, set(self.failures)
+        )
 
     def _publish(self) -> None:
         self._gathering.stop()

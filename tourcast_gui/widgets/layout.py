@@ -1,5 +1,9 @@
 """Rows, columns, forms and folding sections, spaced alike everywhere."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -8,6 +12,8 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QScrollArea,
+    QSplitter,
+    QTabWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -60,6 +66,30 @@ def empty(layout: QLayout) -> None:
             empty(inner)
 
 
+def order_tabs(root: QWidget) -> None:
+    """Make Tab follow the layout, where controls were made in another order than they stand."""
+
+    def within(item: Any) -> Iterator[QWidget]:
+        widget = item if isinstance(item, QWidget) else item.widget()
+        if isinstance(widget, QTabWidget):
+            yield widget.tabBar()
+        if isinstance(widget, QScrollArea):
+            parts = [widget.widget()]
+        elif isinstance(widget, QTabWidget | QSplitter):
+            parts = [widget.widget(place) for place in range(widget.count())]
+        elif widget is not None and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield widget
+            return
+        else:
+            layout = (item if widget is None else widget).layout()
+            parts = [layout.itemAt(place) for place in range(layout.count() if layout else 0)]
+        for part in parts:
+            yield from within(part)
+
+    for first, second in pairwise(within(root)):
+        QWidget.setTabOrder(first, second)
+
+
 class Fold(QWidget):
     """A section that stays shut until asked for, such as "Advanced"."""
 
@@ -76,8 +106,14 @@ class Fold(QWidget):
         self.toggle.setIconSize(self.toggle.iconSize() * 0.6)
         self.toggle.toggled.connect(self._open)
         self._content = content
-        self.setLayout(column(self.toggle, content, spacing=4))
+        self._header = row(self.toggle, None)
+        self.setLayout(column(self._header, content, spacing=4))
         self._open(False)
+
+    def beside(self, widget: QWidget) -> None:
+        """Put a widget in the rest of the title's line."""
+        self._header.takeAt(1)
+        self._header.addWidget(widget, 1)
 
     def _open(self, is_open: bool) -> None:
         self.toggle.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)

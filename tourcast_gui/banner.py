@@ -1,0 +1,30 @@
+"""A sentence across the top of the window, with the things that can be done about it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from tourcast_gui.widgets.layout import empty, row
+from tourcast_gui.widgets.text import Message, button
+
+
+class Banner(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.message, self._links = Message(), row(spacing=16)
+        self._links.setContentsMargins(10, 0, 14, 0)
+        layout = row(self.message, self._links)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, text: str, kind: Any = "error", *links: tuple[str, Callable[[], object]]) -> None:
+        self.message.say(text, kind)
+        empty(self._links)
+        for title, action in (*links, ("Close", self.clear)):
+            self._links.addWidget(button(title, action, "link"))
+        self.setVisible(bool(text))
+
+    def clear(self) -> None:
+        self.say("")

@@ -1,0 +1,1 @@
+"""The settings on the right of the window."""

@@ -1,0 +1,170 @@
+"""The Data panel: what a series is, and which of its values the models learn from."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QAction
+
+from tourcast.holidays_calendar import countries
+from tourcast.plan import Correction
+from tourcast.project.editing import renamed_series
+from tourcast.project.model import Entry
+from tourcast.series import Kind
+from tourcast_gui import theme
+from tourcast_gui.document import Document
+from tourcast_gui.formatting import number, parse_number
+from tourcast_gui.pane import Pane
+from tourcast_gui.panels.drivers import Drivers
+from tourcast_gui.panels.exclusions import Exclusions
+from tourcast_gui.planning.totals_editor import TotalsEditor
+from tourcast_gui.widgets.fields import Choice, NumberEdit, PeriodEdit, TextEdit
+from tourcast_gui.widgets.layout import Fold, boxed, column, form, row
+from tourcast_gui.widgets.picker import PickedList
+from tourcast_gui.widgets.table import Cells, Column, Table
+from tourcast_gui.widgets.text import Heading, Label, button
+
+_KINDS = (("A count, which adds up", Kind.COUNT), ("A rate or price, averaged", Kind.RATE))
+
+
+class DataPanel(Pane):
+    def __init__(self, document: Document, actions: Sequence[QAction]) -> None:
+        """`actions` become links at the foot."""
+        super().__init__(document)
+        self.name, self.unit = TextEdit("Name"), TextEdit("Unit", "visitors, nights, %")
+        self.kind, self.ceiling = Choice("Kind", _KINDS), NumberEdit("Ceiling", "None")
+        self.ceiling.setToolTip("The highest value possible, such as 100 for occupancy")
+        self.first = PeriodEdit("Learn from", is_optional=True)
+        self.last = PeriodEdit("Learn until", is_end=True, is_optional=True)
+        self.exclusions, self.drivers = Exclusions(self), Drivers(self)
+        self.country = PickedList("Choose a country…", countries, most=1)
+        self.origins = PickedList("Add a country…", countries)
+        self.values = Table("Past values")
+        self._series_form = form(
+            ("Name", self.name), ("Unit", self.unit), ("Kind", self.kind), ("Ceiling", self.ceiling)
+        )
+        self._holidays = boxed(
+            column(
+                Heading("Holidays"),
+                form(("Destination", self.country), ("Visitors from", self.origins)),
+            )
+        )
+        self.related = Fold("Drivers and related series", self.drivers)
+        self.totals = Fold("Totals and their parts", TotalsEditor(document))
+        links = (button(each.text().replace("&", ""), each.trigger, "link") for each in actions)
+        self.scroll_through(
+            self._series_form,
+            Heading("Learn from"),
+            row(self.first, Label("to", wraps=False), self.last),
+            self.exclusions,
+            self._holidays,
+            Heading("Past values"),
+            Label("Type or paste over a value to correct it. Delete undoes that.", "muted"),
+            self.values,
+            self.related,
+            self.totals,
+            column(*links, spacing=0),
+            None,
+        )
+        self.on(self.name.committed, self._rename)
+        for field, editor in (("unit", self.unit), ("kind", self.kind), ("ceiling", self.ceiling)):
+            self.on(editor.committed, partial(self._describe, field))
+        self.on(self.first.committed, partial(self._limit, "first"))
+        self.on(self.last.committed, partial(self._limit, "last"))
+        self.on(
+            self.country.committed, lambda codes: self._holiday(country=next(iter(codes), None))
+        )
+        self.on(self.origins.committed, lambda codes: self._holiday(origins=codes))
+        self.on(self.values.edited, self._correct)
+        for each in (self.ceiling, self.first, self.last):
+            each.refused.connect(self.refuse)
+
+    def watched(self, entry: Entry) -> tuple[Any, ...]:
+        document, plan = self.document, entry.plan
+        settings = (plan.training, plan.drivers, plan.partners, document.method, document.scenario)
+        return entry.series, self.baseline, len(document.project.entries), *settings
+
+    def draw(self, entry: Entry) -> None:
+        series, training, method = entry.series, entry.plan.training, self.document.method
+        calendar = series.calendar
+        self.name.show_value(series.name)
+        self.unit.show_value(series.unit)
+        self.kind.show_value(series.kind)
+        self.ceiling.show_value(series.ceiling)
+        has_ceiling = series.kind is Kind.RATE or series.ceiling is not None
+        self._series_form.setRowVisible(self.ceiling, has_ceiling)
+        first = calendar.span(training.first)[0] if training.first else series.start
+        last = calendar.span(training.last)[1] if training.last else series.last
+        self.first.show_value(calendar, first)
+        self.last.show_value(calendar, last)
+        self.exclusions.draw(entry)
+        self._holidays.setVisible(calendar.months < 12)
+        self.country.show_value([method.country] if method.country else [])
+        self.origins.show_value(method.origins)
+        self._draw_values(entry)
+        has_company = self.drivers.draw(entry)
+        self.related.setVisible(has_company)
+        self.totals.setVisible(has_company)
+
+    def _draw_values(self, entry: Entry) -> None:
+        """Newest first, as those are the ones that get corrected."""
+        series, corrected = entry.series, _corrections(entry)
+
+        def value(place: int) -> float | None:
+            correction = corrected.get(series.last - place)
+            return correction.value if correction else series.values[-1 - place]
+
+        def original(place: int) -> float:
+            return series.values[-1 - place] if series.last - place in corrected else np.nan
+
+        def colour(place: int) -> str | None:
+            return theme.colours().adjusted if series.last - place in corrected else None
+
+        columns = [
+            Column("Period", lambda place: series.calendar.display(series.last - place), None),
+            Column("Value", value, number, 'Type "-" for a missing value.', True, colour),
+        ]
+        columns += [Column("In the file", original)] * bool(corrected)
+        self.values.show_columns(columns, len(series.values))
+        self.values.fit_height(7)
+
+    def _rename(self, name: str) -> None:
+        document = self.document
+        project = renamed_series(document.project, document.selected or "", name)
+        document.edit("Rename a series", project, select=name)
+
+    def _describe(self, field: str, value: Any) -> None:
+        assert self.document.entry
+        series = self.document.entry.series.replace(**{field: value})
+        project = self.document.project.with_entry(series.name, series=series)
+        self.document.edit(f"Change the {field}", project)
+
+    def _limit(self, side: str, tick: int | None) -> None:
+        """At the series' own edge there is no limit, so that later updates are learned from."""
+        assert self.document.entry
+        series = self.document.entry.series
+        is_open = tick is None or (tick <= series.start if side == "first" else tick >= series.last)
+        period = None if is_open or tick is None else series.calendar.label(tick)
+        self.document.edit_training("Change the training range", **{side: period})
+        self.redraw()
+
+    def _holiday(self, **changes: Any) -> None:
+        self.document.edit_method("Change the holidays", **changes)
+
+    def _correct(self, cells: Cells) -> None:
+        assert self.document.entry
+        series, corrected = self.document.entry.series, _corrections(self.document.entry)
+        for (place, _), text in cells.items():
+            tick = series.last - place
+            value = None if text.strip() == "-" else parse_number(text)
+            corrected.pop(tick, None)
+            if text.strip() and value != series.values[-1 - place]:
+                corrected[tick] = Correction(period=series.calendar.label(tick), value=value)
+        corrections = [corrected[tick] for tick in sorted(corrected)]
+        self.document.edit_training("Correct a value", corrections=corrections)
+
+
+def _corrections(entry: Entry) -> dict[int, Correction]:
+    calendar = entry.series.calendar
+    return {calendar.span(each.period)[0]: each for each in entry.plan.training.corrections}

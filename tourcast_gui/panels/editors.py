@@ -1,0 +1,119 @@
+"""An editor for each type of field that a model's settings can have."""
+
+import re
+from dataclasses import dataclass
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from tourcast.errors import TourcastError
+from tourcast.models.base import Summary
+from tourcast_gui.formatting import exact, parse_number
+from tourcast_gui.widgets.fields import Choice, TextEdit
+from tourcast_gui.widgets.layout import row
+
+_WORDS = {True: "Yes", False: "No", "sqrt": "Square root", "relu": "ReLU"}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What an editor needs besides its value."""
+
+    summary: Summary | None = None  # of the latest fit with these very settings
+    weights: tuple[float, ...] = ()  # of `summary.members`
+    is_advanced: bool = False
+
+    def chosen(self, field: str) -> Any:
+        return self.summary.chosen.get(field) if self.summary else None
+
+
+class Editor(QWidget):
+    committed = Signal(object)
+    refused = Signal(str)
+
+    def show_value(self, value: Any, shown: Shown) -> None:
+        raise NotImplementedError
+
+    def amend(self, value: Any, **changes: Any) -> None:
+        """Commit a frozen value with some fields changed, or say why that cannot be."""
+        try:
+            amended = value.replace(**changes)
+        except TourcastError as error:
+            self.refused.emit(str(error))
+        else:
+            self.committed.emit(amended)
+
+
+def bare_type(annotation: Any) -> tuple[Any, bool]:
+    """A type without its constraints, and whether it may be None."""
+    if get_origin(annotation) is Annotated:
+        return bare_type(get_args(annotation)[0])
+    if get_origin(annotation) in (Union, UnionType):
+        kinds = [kind for kind in get_args(annotation) if kind is not NoneType]
+        return bare_type(kinds[0])[0], len(kinds) < len(get_args(annotation))
+    return annotation, False
+
+
+def in_words(value: Any) -> str:
+    if isinstance(value, bool | str):
+        return _WORDS.get(value) or str(value)[:1].upper() + str(value)[1:]
+    return "  ".join(map(exact, value)) if isinstance(value, tuple | list) else exact(value)
+
+
+def auto_text(chosen: Any) -> str:
+    return "Auto" if chosen is None else f"Auto ({in_words(chosen)})"
+
+
+class ChoiceEditor(Editor):
+    def __init__(self, field: str, title: str, values: tuple[Any, ...], is_optional: bool) -> None:
+        super().__init__()
+        self._field, self._values, self._is_optional = field, values, is_optional
+        self.control = Choice(title)
+        self.control.committed.connect(self.committed)
+        self.setLayout(row(self.control))
+
+    def show_value(self, value: Any, shown: Shown) -> None:
+        auto = [(auto_text(shown.chosen(self._field) if value is None else None), None)]
+        options = [(in_words(each), each) for each in self._values]
+        self.control.set_options(auto * self._is_optional + options)
+        self.control.show_value(value)
+
+
+class NumbersEditor(Editor):
+    """One number, or several apart by spaces."""
+
+    def __init__(self, field: str, title: str, is_many: bool, is_optional: bool) -> None:
+        super().__init__()
+        self._field, self._is_many, self._is_optional = field, is_many, is_optional
+        self.control = TextEdit(title)
+        self.control.committed.connect(self._read)
+        self.setLayout(row(self.control))
+
+    def show_value(self, value: Any, shown: Shown) -> None:
+        chosen = shown.chosen(self._field) if value is None else None
+        self.control.setPlaceholderText(auto_text(chosen) if self._is_optional else "None")
+        self.control.show_value("" if value is None else in_words(value))
+
+    def _read(self, text: str) -> None:
+        if self._is_optional and text.lower() in ("", "auto"):
+            self.committed.emit(None)
+            return
+        between = r"[\s;]+|,\s" if "," in exact(0.5) else r"[\s;,]+"
+        try:
+            if self._is_many:
+                value: Any = tuple(parse_number(each) for each in re.split(between, text) if each)
+            else:
+                value = parse_number(text)
+        except TourcastError as error:
+            self.refused.emit(f"{self.control.accessibleName()}: {error}")
+        else:
+            self.committed.emit(value)
+
+
+def plain_editor(field: str, title: str, annotation: Any) -> Editor:
+    kind, is_optional = bare_type(annotation)
+    if kind is bool or get_origin(kind) is Literal:
+        return ChoiceEditor(field, title, get_args(kind) or (True, False), is_optional)
+    return NumbersEditor(field, title, get_origin(kind) is tuple, is_optional)

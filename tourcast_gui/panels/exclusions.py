@@ -1,0 +1,146 @@
+"""The part of the Data panel for periods left out of the fit, and for a recovery under way."""
+
+from typing import Any, get_args
+
+from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QWidget
+
+from tourcast.errors import TourcastError
+from tourcast.periods import Calendar
+from tourcast.plan import Exclusion, Recovery
+from tourcast.project.model import Entry
+from tourcast_gui.pane import Pane
+from tourcast_gui.widgets.fields import NumberEdit, PeriodEdit
+from tourcast_gui.widgets.layout import boxed, column, form, row
+from tourcast_gui.widgets.table import Cells, Column, Table
+from tourcast_gui.widgets.text import Heading, Label, button
+
+_FIELDS = ("first", "last", "kind")
+_KINDS = get_args(Exclusion.model_fields["kind"].annotation)
+
+
+class _KindPicker(QStyledItemDelegate):
+    def createEditor(self, parent: QWidget, *_: Any) -> QWidget:
+        box = QComboBox(parent, accessibleName="Kind")
+        box.addItems(_KINDS)
+        box.activated.connect(lambda: self.commitData.emit(box))
+        return box
+
+
+class Exclusions(QWidget):
+    def __init__(self, panel: Pane) -> None:
+        super().__init__()
+        self._document = panel.document
+        self.state, self.table = Label(role="muted"), Table("Periods left out")
+        self.table.setItemDelegateForColumn(2, _KindPicker(self))
+        self.add = button("Add", self._add, "link")
+        self.remove = button("Remove", self._remove, "link")
+        self.reset = button("Back to automatic", lambda: self._store(None), "link")
+        self.back_by = PeriodEdit("Back by", is_optional=True)
+        self.level = NumberEdit("Level, in percent of the level before", "100")
+        self.recovery = boxed(
+            column(
+                Heading("Recovery"),
+                Label("Demand is not back yet. If you expect a date and a level, say so.", "muted"),
+                form(
+                    ("Back by", self.back_by),
+                    ("Level", row(self.level, Label("% of the level before", wraps=False))),
+                ),
+            )
+        )
+        links = row(self.add, self.remove, self.reset, None, spacing=16)
+        parts = (Heading("Left out of the fit"), self.state, self.table, links, self.recovery)
+        self.setLayout(column(*parts, spacing=4))
+        self.table.selectionModel().selectionChanged.connect(self._offer_removal)
+        panel.on(self.table.edited, self._edit)
+        panel.on(self.back_by.committed, lambda tick: self._recover(tick, self._percent))
+        panel.on(self.level.committed, lambda percent: self._recover(self.back_by.tick, percent))
+        self.back_by.refused.connect(panel.refuse)
+        self.level.refused.connect(panel.refuse)
+        self._percent: float | None = None
+
+    @property
+    def _calendar(self) -> Calendar:
+        assert self._document.entry
+        return self._document.entry.series.calendar
+
+    def draw(self, entry: Entry) -> None:
+        calendar, training = entry.series.calendar, entry.plan.training
+        exclusions, result = self._document.exclusions, self._document.shown_result
+        if training.exclusions is not None:
+            self.state.setText("As you set them." if exclusions else "Nothing, as you set it.")
+        elif exclusions:
+            self.state.setText("Found by Tourcast. Type here, or drag an edge on the chart.")
+        else:
+            self.state.setText("No interruptions or outliers were found." if result else "")
+
+        def period(place: int, end: int) -> str:
+            return calendar.display(calendar.span(getattr(exclusions[place], _FIELDS[end]))[end])
+
+        columns = [
+            Column("From", lambda place: period(place, 0), None, is_editable=True),
+            Column("To", lambda place: period(place, 1), None, is_editable=True),
+            Column("Kind", lambda place: exclusions[place].kind, None, is_editable=True),
+        ]
+        self.table.show_columns(columns, len(exclusions))
+        self.table.fit_height(5)
+        self.table.setVisible(bool(exclusions))
+        self.remove.setVisible(bool(exclusions))
+        self._offer_removal()
+        self.reset.setVisible(training.exclusions is not None)
+        recovery = training.recovery
+        self.recovery.setVisible(bool(recovery or (result and result.baseline.is_recovering)))
+        self._percent = recovery.percent if recovery else None
+        self.back_by.show_value(
+            calendar, calendar.span(recovery.period)[0] if recovery else None, "Auto"
+        )
+        self.level.show_value(self._percent)
+        self.level.setEnabled(recovery is not None)
+
+    def _offer_removal(self) -> None:
+        self.remove.setEnabled(self.table.selectionModel().hasSelection())
+
+    def _store(self, exclusions: list[Exclusion] | None) -> None:
+        self._document.edit_training("Change what is left out", exclusions=exclusions)
+
+    def _add(self) -> None:
+        """One period, a year back, to be typed over or dragged wider."""
+        assert self._document.entry
+        series = self._document.entry.series
+        tick = max(series.last - round(series.calendar.per_year), (series.start + series.last) // 2)
+        period = series.calendar.label(tick)
+        self._store([*self._document.exclusions, Exclusion(first=period, last=period)])
+        index = self.table.model().index(len(self._document.exclusions) - 1, 0)
+        self.table.setCurrentIndex(index)
+        self.table.edit(index)
+
+    def _remove(self) -> None:
+        self._edit({(index.row(), 0): "" for index in self.table.selectedIndexes()})
+
+    def _edit(self, cells: Cells) -> None:
+        """Emptying a cell removes its row."""
+        calendar, kept = self._calendar, []
+        for place, exclusion in enumerate(self._document.exclusions):
+            typed = {end: cells[place, end].strip() for end in range(3) if (place, end) in cells}
+            if all(typed.values()):
+                kept.append(_retyped(exclusion, typed, calendar) if typed else exclusion)
+        self._store(kept)
+
+    def _recover(self, tick: int | None, percent: float | None) -> None:
+        recovery = None
+        if tick is not None:
+            level = 100 if percent is None else percent
+            recovery = Recovery.checked(period=self._calendar.label(tick), percent=level)
+        self._document.edit_training("Change the recovery", recovery=recovery)
+
+
+def _retyped(exclusion: Exclusion, typed: dict[int, str], calendar: Calendar) -> Exclusion:
+    first = calendar.span(typed.get(0, exclusion.first))[0]
+    last = calendar.span(typed.get(1, exclusion.last))[1]
+    was_one_period = exclusion.first == exclusion.last
+    if 1 not in typed and (first > last or (0 in typed and was_one_period)):
+        last = calendar.span(typed.get(0, exclusion.first))[1]  # the end follows a new start
+    if first > last:
+        ends, begins = calendar.display(last), calendar.display(first)
+        raise TourcastError(f"The end, {ends}, comes before the start, {begins}.")
+    kind = typed.get(2, exclusion.kind).lower()
+    return exclusion.replace(first=calendar.label(first), last=calendar.label(last), kind=kind)

@@ -1,0 +1,104 @@
+"""The Models panel: which model forecasts, and with what settings."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox
+
+from tourcast.models.auto import Auto
+from tourcast.models.base import Spec
+from tourcast.models.combination import Combination, Member
+from tourcast.models.registry import spec_from
+from tourcast.project.model import Entry
+from tourcast_gui.document import Document
+from tourcast_gui.pane import Pane
+from tourcast_gui.panels.editors import Shown
+from tourcast_gui.panels.spec_form import SpecForm, model_options, summary_line
+from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.layout import form, order_tabs, row
+from tourcast_gui.widgets.text import Label, button
+
+_CLASSIC = ("SARIMA + neural network", "sarima+mlp")
+
+
+class ModelsPanel(Pane):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.scope = Choice("Settings for", [("All series", False), ("This series only", True)])
+        self.model, self.form = Choice("Model"), SpecForm()
+        self.about, self.advanced = Label(role="muted"), QCheckBox("Advanced")
+        self.advanced.setToolTip("Offer the rarer models and settings too")
+        self.reset = button("Back to Auto", lambda: self._store(Auto()), "link")
+        self._top = form(("Settings for", self.scope), ("Model", self.model))
+        self._edited: Spec | None = None
+        self._automatic: tuple[str, Spec] | None = None  # a series, and what Auto last took for it
+        self.scroll_through(
+            self._top, self.about, row(self.advanced, None, self.reset), self.form, None
+        )
+        self.on(self.scope.committed, self._set_scope)
+        self.on(self.model.committed, self._choose)
+        self.on(self.form.committed, self._amend)
+        self.form.refused.connect(self.refuse)
+        self.advanced.toggled.connect(self.redraw)
+
+    def watched(self, entry: Entry) -> tuple[Any, ...]:
+        document = self.document
+        has_company = bool(document.project.entries[1:2])
+        return document.method, entry.plan.method, self.baseline, not document.result, has_company
+
+    def draw(self, entry: Entry) -> None:
+        document, name, baseline = self.document, entry.series.name, self.baseline
+        spec, is_advanced = document.method.model, self.advanced.isChecked()
+        is_own = entry.plan.method is not None
+        self._top.setRowVisible(self.scope, is_own or len(document.project.entries) > 1)
+        self.scope.show_value(is_own)
+        options = list(model_options(is_advanced, spec))
+        self.model.set_options([*options[:2], _CLASSIC, *options[2:]])
+        self.model.show_value(spec.name)
+        is_auto = isinstance(spec, Auto)
+        self.reset.setVisible(not is_auto)
+        if is_auto and document.result:
+            self._automatic = (name, document.result.baseline.summary.spec)
+        automatic = self._automatic[1] if self._automatic and self._automatic[0] == name else None
+        self._edited = automatic if is_auto else spec
+        summary = baseline.summary if baseline else None
+        is_fitted = summary and not isinstance(spec, Auto | Combination) and document.result
+        fitted = f" Fitted: {summary.label}." if summary and is_fitted else ""
+        self.about.setText(summary_line(spec) + fitted)
+        # While another series loads, the old controls stay, greyed, so that the panel is still.
+        self.form.setEnabled(self._edited is not None)
+        self.form.setVisible(self._edited is not None or bool(self._automatic))
+        if shown_spec := self._edited or (self._automatic and self._automatic[1]):
+            is_current = baseline and summary and summary.spec == shown_spec
+            weights = baseline.forecast.weights if baseline else ()
+            self.form.show_value(
+                shown_spec, Shown(summary if is_current else None, weights, is_advanced)
+            )
+        order_tabs(self)
+
+    def _store(self, spec: Spec) -> None:
+        self.document.edit_method("Change the model", model=spec)
+
+    def _amend(self, spec: Spec) -> None:
+        if spec != self._edited:  # picking what is already there must not leave Auto
+            self._store(spec)
+
+    def _choose(self, name: str) -> None:
+        if name == self.document.method.model.name:
+            return
+        edited = self._edited
+        members = edited.members if isinstance(edited, Combination) else ()
+        if name != "combination":
+            # A member that is picked alone keeps its settings, unless Auto chose them.
+            is_own = edited is self.document.method.model
+            kept = (each.spec for each in members if each.spec.name == name and is_own)
+            self._store(next(kept, None) or spec_from(name))
+        elif isinstance(edited, Combination):
+            self._store(edited)
+        else:
+            self._store(
+                Combination(members=(Member(spec=edited),)) if edited else spec_from(_CLASSIC[1])
+            )
+
+    def _set_scope(self, is_own: bool) -> None:
+        method = self.document.method if is_own else None
+        self.document.edit_plan("Change whose settings apply", method=method)

@@ -1,0 +1,213 @@
+"""Forms built from a spec's fields, so that a new model needs no code in the window."""
+
+from collections.abc import Iterator
+from functools import partial
+from inspect import isclass
+from typing import Any
+
+from pydantic.fields import FieldInfo
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton
+
+from tourcast.models.base import ADVANCED, Spec
+from tourcast.models.combination import Member
+from tourcast.models.registry import MODELS
+from tourcast_gui.formatting import percent, tooltip
+from tourcast_gui.panels.editors import ChoiceEditor, Editor, Shown, bare_type, plain_editor
+from tourcast_gui.panels.layers import LayersEditor
+from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.layout import Fold, boxed, column, empty, form, row
+from tourcast_gui.widgets.text import Label, OneLine
+
+_ORDERS = ("p", "d", "q", "seasonal_p", "seasonal_d", "seasonal_q")
+_HIGHEST_ORDER = 12
+_ELIDE = Qt.TextElideMode.ElideRight
+
+
+def model_options(is_advanced: bool, current: Spec | None = None) -> Iterator[tuple[str, str]]:
+    for name, model in MODELS.items():
+        if is_advanced or not model.is_advanced or type(current) is model:
+            yield model.title, name
+
+
+def _single_models(is_advanced: bool, current: Spec | None = None) -> list[tuple[str, str]]:
+    options = model_options(is_advanced, current)
+    kept = current.name if current else None
+    return [each for each in options if each[1] == kept or each[1] not in ("auto", "combination")]
+
+
+class SpecForm(Editor):
+    """Edits a spec of any class. Its controls stay, and keep the focus, while the class does."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._spec: Spec | None = None
+        self.editors: dict[str, Editor] = {}
+        self._rows = form()
+        self.setLayout(column(self._rows))
+
+    def show_value(self, value: Spec, shown: Shown) -> None:
+        if type(value) is not type(self._spec):
+            self._build(type(value))
+        self._spec = value
+        for field, editor in self.editors.items():
+            info, setting = type(value).model_fields[field], getattr(value, field)
+            editor.show_value(setting, shown)
+            if info.json_schema_extra == ADVANCED:
+                # A setting that was changed stays in view.
+                self._rows.setRowVisible(editor, shown.is_advanced or setting != info.default)
+
+    def _build(self, model: type[Spec]) -> None:
+        outer = self.layout()
+        assert outer
+        empty(outer)
+        self._rows, self.editors = form(), {}
+        outer.addWidget(boxed(self._rows))
+        fields = {name: info for name, info in model.model_fields.items() if name != "name"}
+        if all(order in fields for order in _ORDERS):
+            self._add_orders({order: fields.pop(order) for order in _ORDERS})
+        for field in sorted(fields, key=lambda field: (field == "members", field != "layers")):
+            info = fields[field]
+            title = info.title or field.replace("_", " ").capitalize()
+            if editor := _wide_editor(field, title, info):
+                self._rows.addRow(editor)
+            else:
+                editor = plain_editor(field, title, info.annotation)
+                self._rows.addRow(title, editor)
+            self._adopt(field, info, editor)
+
+    def _add_orders(self, orders: dict[str, FieldInfo]) -> None:
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        for place, (field, info) in enumerate(orders.items()):
+            limits = (rule.le for rule in info.metadata if hasattr(rule, "le"))
+            values = tuple(range(next(limits, _HIGHEST_ORDER) + 1))
+            editor = ChoiceEditor(field, field.replace("_", " "), values, is_optional=True)
+            editor.control.setMinimumContentsLength(3)
+            line, letter = divmod(place, 3)
+            grid.addWidget(Label(info.title or field, wraps=False), line, 2 * letter)
+            grid.addWidget(editor, line, 2 * letter + 1)
+            grid.setColumnStretch(2 * letter + 1, 1)
+            self._adopt(field, info, editor)
+        self._rows.addRow(grid)
+
+    def _adopt(self, field: str, info: FieldInfo, editor: Editor) -> None:
+        self.editors[field] = editor
+        editor.setToolTip(tooltip(info.description or ""))
+        editor.committed.connect(lambda value: self.amend(self._spec, **{field: value}))
+        editor.refused.connect(self.refused)
+
+
+def _wide_editor(field: str, title: str, info: FieldInfo) -> Editor | None:
+    kind = bare_type(info.annotation)[0]
+    if field == "layers":
+        return LayersEditor(title)
+    if field == "members":
+        return MembersEditor()
+    return NestedEditor(title) if isclass(kind) and issubclass(kind, Spec) else None
+
+
+class NestedEditor(Editor):
+    """A model inside another, as in bagging."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.model, self.form = Choice(title), SpecForm()
+        self.model.committed.connect(lambda name: self.committed.emit(MODELS[name].checked()))
+        self.form.committed.connect(self.committed)
+        self.form.refused.connect(self.refused)
+        self.form.setContentsMargins(14, 0, 0, 0)
+        self.setLayout(column(form((title, self.model)), self.form))
+
+    def show_value(self, value: Spec, shown: Shown) -> None:
+        self.model.set_options(_single_models(shown.is_advanced, value))
+        self.model.show_value(value.name)
+        self.form.show_value(value, Shown(is_advanced=shown.is_advanced))
+
+
+class MemberCard(Editor):
+    """Commits the member, or None to remove it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._member: Member | None = None
+        self.enabled, self.form = QCheckBox(), SpecForm()
+        self.fitted, self.weight = OneLine(role="muted"), Label(wraps=False)
+        self.weight.setToolTip("Its weight: how much of the forecast comes from this model")
+        self.remove = QToolButton(autoRaise=True, text="✕", toolTip="Remove this model")
+        self.fold = Fold("Settings", self.form)
+        self.fold.beside(self.fitted)
+        inside = column(row(self.enabled, None, self.weight, self.remove), self.fold, spacing=0)
+        inside.setContentsMargins(8, 4, 6, 6)
+        card = boxed(inside)
+        card.setProperty("role", "card")
+        self.setLayout(column(card))
+        self.enabled.clicked.connect(lambda is_on: self.amend(self._member, enabled=is_on))
+        self.remove.clicked.connect(lambda: self.committed.emit(None))
+        self.form.committed.connect(lambda spec: self.amend(self._member, spec=spec))
+        self.form.refused.connect(self.refused)
+        self.fold.toggle.toggled.connect(self._show_form)
+        self._shown = Shown()
+
+    def show_value(self, value: Member, shown: Shown) -> None:
+        self._member, caption = value, value.spec.caption
+        ran = shown.summary.members if shown.summary and value.enabled else ()
+        place = next((place for place, each in enumerate(ran) if each.spec == value.spec), None)
+        self._shown = Shown(None if place is None else ran[place], (), shown.is_advanced)
+        self.enabled.setText(self.fontMetrics().elidedText(caption, _ELIDE, 195))
+        self.enabled.setToolTip(tooltip(f"{caption}\n{summary_line(value.spec)}"))
+        self.enabled.setChecked(value.enabled)
+        self.remove.setAccessibleName(f"Remove {caption}")
+        self.fold.toggle.setAccessibleName(f"Settings of {caption}")
+        self.weight.setText("" if place is None else percent(100 * shown.weights[place], 0))
+        label = ran[place].label if place is not None else "Skipped: see the notes" if ran else ""
+        self.fitted.setText("" if label == caption else label)
+        self._show_form()
+
+    def _show_form(self) -> None:
+        if self._member and self.fold.toggle.isChecked():
+            self.form.show_value(self._member.spec, self._shown)
+
+
+class MembersEditor(Editor):
+    def __init__(self) -> None:
+        super().__init__()
+        self._members: tuple[Member, ...] = ()
+        self.cards: list[MemberCard] = []
+        self._stack = column()
+        self.add = Choice("Add a model")
+        self.add.setPlaceholderText("Add a model…")
+        self.add.committed.connect(
+            lambda name: self.committed.emit((*self._members, Member(spec=MODELS[name].checked())))
+        )
+        self.setLayout(column(self._stack, self.add))
+
+    def show_value(self, value: tuple[Member, ...], shown: Shown) -> None:
+        self._members = value
+        while (place := len(self.cards)) < len(value):
+            self.cards.append(card := MemberCard())
+            card.committed.connect(partial(self._change, place))
+            card.refused.connect(self.refused)
+            self._stack.addWidget(card)
+            # The first orders and the first layers are in plain view.
+            fields = [type(member.spec).model_fields for member in value[: place + 1]]
+            firsts = [
+                next((i for i, each in enumerate(fields) if key in each), None)
+                for key in ("p", "layers")
+            ]
+            card.fold.toggle.setChecked(place in firsts)
+        for place, card in enumerate(self.cards):
+            card.setVisible(place < len(value))
+            if place < len(value):
+                card.show_value(value[place], shown)
+        self.add.set_options(_single_models(shown.is_advanced))
+        self.add.show_value(None)
+
+    def _change(self, place: int, member: Member | None) -> None:
+        kept = [member] if member else []
+        self.committed.emit((*self._members[:place], *kept, *self._members[place + 1 :]))
+
+
+def summary_line(spec: Any) -> str:
+    """What a model does, in its own words."""
+    return " ".join((type(spec).__doc__ or "").split("\n\n")[0].split())

@@ -1,0 +1,159 @@
+"""The document's file: saving, loading, the recent ones, and the question before losing work."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+
+from tourcast.errors import TourcastError
+from tourcast.project.file import SUFFIX, load_project, save_project
+from tourcast.project.model import Project
+from tourcast_gui.autosave import Autosave, Copy
+from tourcast_gui.document import Document
+
+_MOST_RECENT = 8
+_Button = QMessageBox.StandardButton
+
+
+def recent_files() -> list[Path]:
+    saved = QSettings().value("recent", [], list)
+    return [Path(each) for each in saved] if isinstance(saved, list) else []
+
+
+def remember(path: Path, *, is_gone: bool = False) -> None:
+    path = path.absolute()
+    paths = [path] * (not is_gone) + [each for each in recent_files() if each != path]
+    QSettings().setValue("recent", [str(each) for each in paths[:_MOST_RECENT]])
+
+
+def usual_folder() -> Path:
+    return next((path.parent for path in recent_files()), Path.home())
+
+
+def question(parent: QWidget, text: str, detail: str = "") -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Question, "Tourcast", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setInformativeText(detail)
+    return box
+
+
+class Storage(QObject):
+    changed = Signal()  # the title, or whether there are unsaved changes
+    refused = Signal(str)
+    loaded = Signal()
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._document, self._widget = document, parent
+        self.autosave = Autosave(self)
+        self.autosave.failed.connect(self.refused)
+        self.path: Path | None = None
+        self.title = ""
+        self.is_modified = False
+        self._saved = self._compared = document.project
+        document.changed.connect(self._follow)
+
+    def start(self, project: Project, title: str = "", *, is_safe: bool = True) -> None:
+        """`is_safe` where closing it unedited loses nothing, as when it was read from a file."""
+        self._load(project, None, title, project if is_safe else Project())
+
+    def open(self, path: Path) -> None:
+        try:
+            project = load_project(path)
+        except TourcastError as error:
+            self.refused.emit(str(error))
+            return
+        was_saved = self._saved
+        if self.may_close():
+            if self._saved is not was_saved and self.path == path.absolute():
+                project = self._saved  # that very file was saved just now
+            remember(path)
+            self._load(project, path.absolute(), path.stem, project)
+
+    def recover(self, copy: Copy) -> bool:
+        try:
+            project = load_project(copy.path)
+        except TourcastError as error:
+            self.refused.emit(str(error))
+            return False
+        if not self.may_close():
+            return False
+        path = copy.original
+        self.autosave.adopt(copy)
+        self._load(project, path, path.stem if path else "Recovered", Project())
+        return True
+
+    def save(self) -> bool:
+        return self.save_to(self.path) if self.path else self.save_as()
+
+    def save_as(self, suggestion: Path | None = None) -> bool:
+        suggestion = (
+            suggestion or self.path or usual_folder() / f"{self.title or 'Forecast'}{SUFFIX}"
+        )
+        name, _ = QFileDialog.getSaveFileName(
+            self._widget, "Save the project", str(suggestion), f"Tourcast project (*{SUFFIX})"
+        )
+        if not name:
+            return False
+        path = Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
+        if path != Path(name) and path.exists():
+            return self.save_as(path)  # the dialog has not yet asked about replacing this one
+        return self.save_to(path)
+
+    def save_to(self, path: Path) -> bool:
+        _finish_typing()
+        project = self._document.project
+        try:
+            save_project(project, path)
+        except TourcastError as error:
+            self.refused.emit(str(error))
+            return False
+        remember(path)
+        self.path, self.title, self._saved = path.absolute(), path.stem, project
+        self._compare()
+        return True
+
+    def may_close(self) -> bool:
+        """Asks about unsaved changes, if there are any."""
+        _finish_typing()
+        if not self.is_modified:
+            return True
+        text = f'Save the changes to "{self.title or "this project"}"?'
+        box = question(self._widget, text, "If you do not, they are lost.")
+        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
+        box.setDefaultButton(_Button.Save)
+        answer = box.exec()
+        box.deleteLater()
+        return self.save() if answer == _Button.Save else answer == _Button.Discard
+
+    def close(self) -> None:
+        self._document.changed.disconnect(self._follow)
+        self.autosave.clear()
+        self.autosave.wait()
+
+    def _load(self, project: Project, path: Path | None, title: str, saved: Project) -> None:
+        self.autosave.clear()
+        self.path, self.title, self._saved = path, title, saved
+        self._document.load(project)
+        self._compare()
+        self.loaded.emit()
+
+    def _follow(self) -> None:
+        if self._document.project is not self._compared:
+            self._compare()
+
+    def _compare(self) -> None:
+        self._compared = project = self._document.project
+        self.is_modified = project != self._saved
+        if self.is_modified:
+            self.autosave.keep(project, self.path)
+        else:
+            self.autosave.clear()
+        self.changed.emit()
+
+
+def _finish_typing() -> None:
+    """A field commits what was typed when it loses the focus."""
+    if widget := QApplication.focusWidget():
+        widget.clearFocus()
+        widget.setFocus()

@@ -1,0 +1,107 @@
+"""The Accuracy tab: how the same settings did on the series' own past."""
+
+from typing import Any
+
+import numpy as np
+
+from tourcast.backtest import FORECAST, YARDSTICK, Backtest
+from tourcast.project.model import Entry
+from tourcast_gui import theme
+from tourcast_gui.charts.plot import Plot
+from tourcast_gui.document import Document
+from tourcast_gui.formatting import percent
+from tourcast_gui.pane import Pane
+from tourcast_gui.views.measures import Measures
+from tourcast_gui.widgets.text import Label
+
+
+class AccuracyView(Pane):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.use_surface()
+        self.sentence, self.detail = Label(role="title"), Label()
+        self.notes = Label(role="muted")
+        self.chart, self.runs = Plot("Typical error by horizon"), Plot("Earlier forecasts")
+        self.chart.setMinimumHeight(250)
+        self.runs.setMinimumHeight(220)
+        self.measures = Measures("Accuracy on periods that the models had not seen")
+        self._figures = (self.chart, self.measures, self.runs)
+        self.scroll_through(self.sentence, self.detail, *self._figures, self.notes, None)
+
+    def watched(self, entry: Entry) -> tuple[Any, ...]:
+        forecasts, name = self.document.forecasts, entry.series.name
+        failure = self.document.failure or forecasts.backtest_failures.get(name)
+        return forecasts.backtests.get(name), failure, forecasts.is_paused
+
+    def draw(self, entry: Entry) -> None:
+        backtest, failure, is_paused = self.watched(entry)
+        self.message.say(failure.message if failure else "", "warning")
+        for figure in self._figures:
+            figure.setVisible(backtest is not None)
+        self.notes.setText(" ".join(backtest.notes) if backtest else "")
+        if backtest is None:
+            waiting = "The test was cancelled." if is_paused else "Testing on the past…"
+            self.sentence.setText("" if failure else waiting)
+            self.detail.setText(
+                "Tourcast goes back in time, forecasts with only the data until then, and "
+                "compares that with what happened."
+            )
+            return
+        self.sentence.setText(backtest.sentence)
+        self.detail.setText(_detail(backtest))
+        self.measures.show_rows([(name, backtest.accuracy(name)) for name in backtest.forecasts])
+        self._draw_errors(backtest)
+        self._draw_runs(backtest)
+
+    def _draw_errors(self, backtest: Backtest) -> None:
+        colours, calendar = theme.colours(), backtest.baseline.history.calendar
+        errors = {name: backtest.error_by_horizon(name) for name in backtest.forecasts}
+        steps = np.arange(1, backtest.actual.shape[1] + 1)
+
+        def describe(step: int) -> str:
+            if step not in steps:
+                return ""
+            lines = (f"{name}: {percent(each[step - 1])}" for name, each in errors.items())
+            return "\n".join([f"{calendar.count(step)} ahead", *lines])
+
+        self.chart.begin(
+            f"Typical error by {calendar.count(2).split()[1]} ahead",
+            names={step: str(step) for step in steps.tolist()},
+            suffix="%",
+            describe=describe,
+        )
+        for place, (name, values) in enumerate(errors.items()):
+            if name == FORECAST:
+                self.chart.line(steps, values, colours.forecast, name, width=3).setZValue(1)
+            elif name == YARDSTICK:
+                self.chart.line(steps, values, colours.history, name, width=1.6, dashed=True)
+            else:
+                self.chart.line(steps, values, colours.line(place - 1), name, width=1)
+        highest = np.nan_to_num(list(errors.values())).max()
+        self.chart.setYRange(0, 1.05 * highest or 1, padding=0)
+
+    def _draw_runs(self, backtest: Backtest) -> None:
+        colours, history = theme.colours(), backtest.baseline.history
+        horizon = backtest.actual.shape[1]
+        ticks = history.ticks[history.ticks >= backtest.origins[0] - horizon]
+        self.runs.begin("What it would have forecast", history.calendar)
+        self.runs.line(ticks, history.at(ticks), colours.history, "Actual").setZValue(1)
+        for origin, values in zip(backtest.origins, backtest.forecasts[FORECAST], strict=True):
+            seen = values[: history.last - origin]
+            name = "Earlier forecasts" if origin == backtest.origins[0] else ""
+            ahead = origin + 1 + np.arange(len(seen))
+            self.runs.line(ahead, seen, theme.tint(colours.forecast, 0.6), name, width=1.2)
+
+
+def _detail(backtest: Backtest) -> str:
+    ours, naive = backtest.typical_error, backtest.accuracy(YARDSTICK).mape
+    sentences = []
+    if np.isfinite([ours, naive]).all():
+        sentences.append(
+            f"Over all distances it was off by {percent(ours)}, against {percent(naive)} for "
+            "simply repeating the past (seasonal naive)."
+        )
+    if np.isfinite(backtest.coverage[80]):
+        held = [percent(backtest.coverage[level], 0) for level in (80, 95)]
+        sentences.append(f"The 80% range held {held[0]} of the outcomes, the 95% range {held[1]}.")
+    return " ".join(sentences)

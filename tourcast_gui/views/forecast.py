@@ -1,0 +1,140 @@
+"""The Forecast tab: the chart, its notes, and the table under it."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
+
+from tourcast.project.model import Entry
+from tourcast_gui.charts.forecast import ForecastChart
+from tourcast_gui.document import Document
+from tourcast_gui.pane import Pane
+from tourcast_gui.planning.forecast_table import ForecastTable
+from tourcast_gui.widgets.layout import boxed, column, row
+from tourcast_gui.widgets.text import Label, OneLine, button
+
+
+class Notes(QWidget):
+    """The first note, with the others a click away."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._notes: tuple[str, ...] = ()
+        self.first, self.all = OneLine(role="muted"), Label(role="muted")
+        self.more = button("", self._toggle, "link")
+        self.all.hide()
+        layout = row(self.first, self.all, self.more)
+        layout.setContentsMargins(12, 0, 12, 0)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        layout.setAlignment(self.more, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(layout)
+
+    def show_notes(self, notes: tuple[str, ...]) -> None:
+        self._notes = notes
+        self.setVisible(bool(notes))
+        self.first.setText(" ".join(notes))
+        self.all.setText("\n".join(notes))
+        count = f"Read {len(notes)} notes" if notes[1:] else "Read the note"
+        self.more.setText(count if self.all.isHidden() else "Less")
+
+    def _toggle(self) -> None:
+        is_open = self.all.isHidden()
+        self.all.setVisible(is_open)
+        self.first.setVisible(not is_open)
+        self.show_notes(self._notes)
+
+
+class ForecastView(Pane):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.use_surface()
+        self.title, self.state = OneLine(role="title"), Label(role="muted", wraps=False)
+        self.members, self.shows_all = QCheckBox("Each model"), QCheckBox("All history")
+        self.members.setToolTip("Draw the line of each model in the combination")
+        self.shows_all.setToolTip("You can also scroll to zoom, and drag to move along")
+        self.chart, self.notes = ForecastChart(), Notes()
+        self.table = ForecastTable(document)
+        self.members.toggled.connect(self.redraw)
+        self.shows_all.toggled.connect(self.chart.zoom)
+        # Queued, because the edit deletes the shade that is still handling the mouse.
+        queued = Qt.ConnectionType.QueuedConnection
+        self.chart.exclusion_moved.connect(self._move_exclusion, queued)
+        self.chart.event_moved.connect(self._move_event, queued)
+        header = row(self.title, self.state, self.members, self.shows_all, spacing=14)
+        header.setContentsMargins(12, 8, 12, 0)
+        header.setStretch(0, 1)
+        above = column(header, self.notes, self.message, self.chart, spacing=2)
+        above.setStretch(3, 1)
+        splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        splitter.addWidget(boxed(above))
+        splitter.addWidget(self.table)
+        splitter.setSizes([6200, 3800])
+        self.setLayout(column(splitter))
+        self._failure = ""
+
+    def watched(self, entry: Entry) -> tuple[Any, ...]:
+        document = self.document
+        result = document.shown_result
+        return (
+            document.project,
+            document.scenario,
+            result and (result.baseline, result.final.tobytes(), result.notes),
+            document.result is None,
+            document.failure,
+            document.forecasts.is_paused,
+        )
+
+    def draw(self, entry: Entry) -> None:
+        document, series = self.document, entry.series
+        result, failure = document.shown_result, document.failure
+        is_outdated = document.result is None
+        self.title.setText(f"{series.name} ({series.unit})" if series.unit else series.name)
+        if failure or not is_outdated:
+            self.state.setText(result.baseline.summary.label if result else "")
+        elif document.forecasts.is_paused:
+            self.state.setText("Cancelled: out of date" if result else "Cancelled")
+        else:
+            self.state.setText("Updating…" if result else "Forecasting…")
+        if failure or self.message.text() == self._failure:
+            self._failure = failure.message if failure else ""
+            self.message.say(self._failure, "error")
+        self.members.setVisible(bool(result and result.baseline.summary.members[1:]))
+        self.notes.show_notes(result.notes if result else series.notes)
+        members = self.members.isChecked()
+        self.chart.draw(
+            series, result, document.exclusions, members=members, is_outdated=is_outdated
+        )
+
+    def _move_exclusion(self, place: int, first: int, last: int) -> None:
+        exclusions = list(self.document.exclusions)
+        with self.message.catching():
+            if place < len(exclusions) and (edges := self._edges(exclusions[place], first, last)):
+                exclusions[place] = exclusions[place].replace(**edges)
+                self.document.edit_training("Move what is left out", exclusions=exclusions)
+        self.chart.forget()
+        self.redraw()
+
+    def _move_event(self, place: int, first: int, last: int) -> None:
+        entry, result = self.document.entry, self.document.shown_result
+        if not (entry and result):
+            return
+        calendar, events = entry.series.calendar, list(entry.plan.events)
+        with self.message.catching():
+            for index, event in enumerate(events):
+                is_dragged = (event.name, *event.tick_span(calendar)) == result.event_spans[place]
+                if is_dragged and event.applies_in(self.document.scenario):
+                    events[index] = event.replace(**self._edges(event, first, last))
+                    self.document.edit_plan("Move an event", events=events)
+                    break
+        self.redraw()
+
+    def _edges(self, stretch: Any, first: int, last: int) -> dict[str, str]:
+        """Only an edge that moved is rewritten: the other may be given to the day."""
+        assert self.document.entry
+        calendar = self.document.entry.series.calendar
+        return {
+            side: calendar.label(tick)
+            for end, (side, tick) in enumerate((("first", first), ("last", last)))
+            if calendar.span(getattr(stretch, side))[end] != tick
+        }

@@ -1,0 +1,197 @@
+"""The main window. It opens on the first screen, and loads the rest when that is needed."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QByteArray, QDateTime, QLocale, QMimeData, QSettings, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
+
+from tourcast.project.editing import without_series
+from tourcast.project.file import SUFFIX
+from tourcast.project.model import Project
+from tourcast_gui.autosave import Copy, abandoned_copy
+from tourcast_gui.banner import Banner
+from tourcast_gui.document import Document
+from tourcast_gui.menus import Menus
+from tourcast_gui.opener import Opener
+from tourcast_gui.start import StartScreen
+from tourcast_gui.status import StatusLine
+from tourcast_gui.storage import Storage, question
+from tourcast_gui.widgets.layout import boxed, column
+
+if TYPE_CHECKING:
+    from tourcast_gui.planning.updating import UpdateAction
+    from tourcast_gui.regression.workspace import RegressionWorkspace
+    from tourcast_gui.workspace import Workspace
+
+_FIRST_SIZE = QSize(1440, 860)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, document: Document) -> None:
+        super().__init__(acceptDrops=True)
+        self.document = document
+        self._is_regressing = False
+        self.storage = Storage(document, self)
+        self.opener = Opener(document, self.storage, self)
+        self.banner, self.recovery, self.pages = Banner(), Banner(), QStackedWidget()
+        self.start = StartScreen(self.opener, self.show_regression)
+        self.pages.addWidget(self.start)
+        layout = column(self.recovery, self.banner, self.pages, spacing=0)
+        layout.setStretch(2, 1)
+        self.setCentralWidget(boxed(layout))
+        self.status = StatusLine(document)
+        self.setStatusBar(self.status)
+        self.menus = Menus(self)
+        self.storage.refused.connect(self.banner.say)
+        self.storage.changed.connect(self._show_title)
+        self.storage.loaded.connect(self._begin)
+        self.opener.told.connect(self._tell)
+        self.opener.started.connect(self._prepare)
+        document.changed.connect(self._follow)
+        document.current_chart = self._current_chart
+        geometry = QSettings().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        self._show_title()
+        self._follow()
+        self._offer_recovery()
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        from tourcast_gui.workspace import Workspace
+
+        menus, update = self.menus, self.update_action
+        workspace = Workspace(self.document, (update, menus.add, menus.review, menus.remove))
+        self.pages.addWidget(workspace)
+        menus.complete(workspace, update)
+        return workspace
+
+    @cached_property
+    def update_action(self) -> "UpdateAction":
+        from tourcast_gui.planning.updating import UpdateAction
+
+        return UpdateAction(self.document, self)
+
+    @cached_property
+    def regression(self) -> "RegressionWorkspace":
+        from tourcast_gui.regression.workspace import RegressionWorkspace
+
+        workspace = RegressionWorkspace(self.document)
+        self.pages.addWidget(workspace)
+        return workspace
+
+    def show_regression(self, is_wanted: bool = True) -> None:
+        self._is_regressing = is_wanted
+        self._follow()
+
+    def start_afresh(self) -> None:
+        if self.storage.may_close():
+            self.storage.start(Project())
+
+    def remove_series(self) -> None:
+        document = self.document
+        names = self.workspace.series.picked() or [document.selected or ""]
+        document.edit("Remove series", without_series(document.project, names))
+        removed = f"{len(names):,} series" if names[1:] else f'"{names[0]}"'
+        self.banner.say(f"Removed {removed}. Edit > Undo reverses that.", "note")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(_local_files(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _local_files(event.mimeData()):
+            event.accept()
+            # Later, so that a question does not hold up the program that the file came from.
+            QTimer.singleShot(0, self, lambda: self._take(paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.storage.may_close():
+            event.ignore()
+            return
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.document.jobs.cancel_all()
+        self.storage.close()
+
+    def _take(self, paths: list[Path]) -> None:
+        is_project = any(path.suffix.lower() == SUFFIX for path in paths)
+        if self._is_regressing and not is_project:
+            self.regression.open_panel(paths[0])
+        elif is_project or not self.document.project.entries:
+            self.opener.open(paths)
+        else:
+            box = question(self, f"What should be done with {paths[0].name}?")
+            for text, use in (
+                ("Open it on its own", self.opener.open),
+                ("Update my series", self.update_action.update_from),
+                ("Add its series", self.opener.add),
+            ):
+                choice = box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
+                choice.clicked.connect(lambda _=False, use=use: use(paths))
+            box.addButton(QMessageBox.StandardButton.Cancel)
+            box.finished.connect(box.deleteLater)
+            box.open()
+
+    def _prepare(self) -> None:
+        """Build the workspace while a worker reads the file."""
+        self.banner.clear()
+        QTimer.singleShot(0, self, lambda: self.workspace)
+
+    def _begin(self) -> None:
+        project = self.document.project
+        self.banner.clear()
+        self.show_regression(project.regression is not None and not project.entries)
+        if project.entries:
+            self.workspace.series.search.clear()
+            self.workspace.views.open("Forecast")
+            self.workspace.views.setFocus()
+
+    def _tell(self, sentence: str, kind: str) -> None:
+        links = [("Review how it was read", self.opener.review)] * (kind == "note")
+        self.banner.say(sentence, kind, *links)
+        if self.start.isVisible():
+            self.start.list_recent()
+
+    def _follow(self) -> None:
+        is_forecasting = bool(self.document.project.entries) and not self._is_regressing
+        page: QWidget = self.workspace if is_forecasting else self.start
+        self.pages.setCurrentWidget(self.regression if self._is_regressing else page)
+        self.status.sentence.setVisible(is_forecasting)
+        self.menus.follow(is_forecasting=is_forecasting, is_regressing=self._is_regressing)
+
+    def _current_chart(self) -> Any:
+        page: Any = self.pages.currentWidget()
+        return None if page is self.start else page.current_chart()
+
+    def _show_title(self) -> None:
+        title = self.storage.title.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{title}[*] – Tourcast" if title else "Tourcast[*]")
+        self.setWindowModified(self.storage.is_modified)
+
+    def _offer_recovery(self) -> None:
+        if (copy := abandoned_copy()) is None:
+            self.recovery.clear()
+            return
+        moment = QDateTime.fromSecsSinceEpoch(int(copy.path.stat().st_mtime))
+        when = QLocale().toString(moment, QLocale.FormatType.ShortFormat)
+        subject = f' on "{copy.original.stem}"' if copy.original else ""
+        self.recovery.say(
+            f"Tourcast did not close properly. Your unsaved work{subject} was kept at {when}.",
+            "warning",
+            ("Recover it", lambda: self._recover(copy)),
+            ("Discard it", lambda: self._discard(copy)),
+        )
+
+    def _recover(self, copy: Copy) -> None:
+        if self.storage.recover(copy):
+            self._offer_recovery()
+
+    def _discard(self, copy: Copy) -> None:
+        copy.discard()
+        self._offer_recovery()
+
+
+def _local_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
