@@ -6,7 +6,7 @@ import pytest
 from tests.adjusting.made_up import World, baseline, flat, hosts
 from tests.benchmarks.events import scores
 from tests.samples import arrivals, monthly
-from tourcast.adjusting.effect import effect_of
+from tourcast.adjusting.effect import effect_of, extraordinary_host
 from tourcast.adjusting.event import Event, event_from_text, require_in_horizon
 from tourcast.adjusting.host import Host
 from tourcast.adjusting.library import STUDY_HOSTS, hosts_of, library
@@ -84,6 +84,12 @@ def test_few_hosts_are_pulled_toward_the_library():
     assert during == pytest.approx(3 / 7 * 18 + 4 / 7 * 4)
     assert effect_of(june(hosts=hosts(80, 85, 90)), MONTHLY, known).during == 80
     assert effect_of(june(hosts=hosts(85), kind="Festival"), MONTHLY, known).during == 85
+
+
+def test_an_extraordinary_host_is_named():
+    wild, tame = june(hosts=hosts(0, 5, 10, 200)), june(hosts=hosts(0, 5, 10, 20))
+    assert extraordinary_host(wild, effect_of(wild, MONTHLY, ())).effect == 200
+    assert extraordinary_host(tame, effect_of(tame, MONTHLY, ())) is None
 
 
 def test_weights_and_ticks():

@@ -74,6 +74,15 @@ def effect_of(event: Event, calendar: Calendar, known: tuple[Host, ...] | None =
     return Effect(during, beside("before"), beside("after"), outcomes, moved, period, scale)
 
 
+def extraordinary_host(event: Event, effect: Effect) -> Host | None:
+    """One that lies over five times as far from the applied effect as any other host does."""
+    pairs = zip(event.hosts, effect.hosts, strict=True)
+    gaps = [(abs(v - effect.during), host) for host, v in pairs if v is not None and host.weight]
+    gaps.sort(key=lambda pair: -pair[0])
+    is_far = event.estimate is None and len(gaps) > 2 and gaps[0][0] > 5 * gaps[1][0]
+    return gaps[0][1] if is_far else None
+
+
 @dataclass(frozen=True, eq=False)
 class _Sample:
     values: Array

@@ -172,6 +172,8 @@ class OutlookView(Pane):
             ("On year before", [each.growth for each in figures], _signed),
             (f"On {reference}", [each.against_reference for each in figures], _signed),
         ]
+        if all(math.isnan(each.reference) for each in figures):
+            columns.pop()
         self.table.show_columns([Column(*each, colour=ink) for each in columns])
 
     def _pick_year(self, year: int) -> None:

@@ -16,6 +16,7 @@ from tourcast_gui import formatting
 from tourcast_gui.document import Document
 from tourcast_gui.importing.importer import Importer
 from tourcast_gui.planning.base import Dialog
+from tourcast_gui.storage import usual_folder
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Heading, Label
 
@@ -49,7 +50,7 @@ class UpdateAction(QAction):
         self.setEnabled(self._document.entry is not None)
 
     def _ask(self) -> None:
-        paths, _ = QFileDialog.getOpenFileNames(self._parent, _TITLE)
+        paths, _ = QFileDialog.getOpenFileNames(self._parent, _TITLE, str(usual_folder()))
         if paths:
             self.update_from(paths)
 

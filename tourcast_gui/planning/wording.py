@@ -3,7 +3,7 @@
 from datetime import date
 
 from tourcast.adjusting.adjustment import Adjustment
-from tourcast.adjusting.effect import Effect
+from tourcast.adjusting.effect import Effect, extraordinary_host
 from tourcast.adjusting.event import Event
 from tourcast.adjusting.override import Override
 from tourcast.adjusting.timing import has_days
@@ -54,6 +54,8 @@ def effect_sentence(event: Event, effect: Effect, calendar: Calendar) -> str:
     if effect.before or effect.after:
         before, after = (formatting.percent(v, signed=True) for v in (effect.before, effect.after))
         sentence += f"\nMonth before {before}, month after {after}."
+    if host := extraordinary_host(event, effect):
+        sentence += f"\n{host.name} stretches the range: leave it out if your case is unlike it."
     return sentence
 
 
