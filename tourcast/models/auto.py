@@ -33,7 +33,7 @@ class Auto(Spec):
 def _yearly(history: History) -> tuple[Member, ...]:
     """So few values cannot support much more than a growth rate."""
     return (
-        Member(spec=Growth(), weight=6),
+        Member(spec=Growth(usual_growth=4.5), weight=12),
         Member(spec=Sarima(p=0, d=1, q=0, drift=True, transform="none")),
         Member(spec=Ets(trend="additive")),
         Member(spec=Theta(), enabled=history.known < 8),

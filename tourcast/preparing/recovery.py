@@ -58,8 +58,10 @@ class RecoveryCurve:
         slump = slump_share(inside, normal) * min(lasted, 1)
         lost = slump * _LOST_IN_A_SLUMP * np.clip(1 - np.nan_to_num(median(inside), nan=1), 0, 1)
         expected_ceiling = (1 - lost) / trend[last - onset]  # growth resumes where it stopped
-        if places[-1] >= _CLOSED_YEARS * per_year and shares[places].max() < _CLOSED_SHARE:
-            expected_ceiling = 0
+        is_closed = lasted > _CLOSED_YEARS and shares[places].max() < _CLOSED_SHARE
+        # Yearly totals cannot tell a shutdown from a lasting fall until one of them climbs.
+        if is_closed or (per_year == 1 and is_early and len(places) == 1):
+            expected_ceiling = shares[places[-1]]
 
         basis = np.stack(np.broadcast_arrays(1.0, -(0.5 ** (years / _HALF_LIVES[:, None]))), axis=1)
         prior = np.array([(_CEILING_DOUBT * (1 + slump)) ** -2, 1.0])
