@@ -1,31 +1,119 @@
 """Reads files, or a paste, into series."""
 
-import io
+from collections.abc import Iterator
 
 import numpy as np
 
 from tourcast.errors import TourcastError
-from tourcast.periods import time_span
-from tourcast.reading.from_pandas import series_from_pandas
+from tourcast.progress import checkpoint
+from tourcast.reading.blocks import Block, find_blocks
+from tourcast.reading.cube import Cube, build_cube, check_series_count, growth_note, is_growth
+from tourcast.reading.keys import find_roles
+from tourcast.reading.loading import PASTE, load_sheets
+from tourcast.reading.marks import marked_sheets
+from tourcast.reading.names import series_names
+from tourcast.reading.resampling import resampled
 from tourcast.reading.result import Reading
-from tourcast.reading.source import ReadRequest, Source
+from tourcast.reading.sheet import Cell, Sheet
+from tourcast.reading.source import ReadOptions, ReadRequest, Source
+from tourcast.reading.timeline import gap_notes
+from tourcast.reading.totals import find_parts
+from tourcast.reading.tracks import Track, gathered, joined, tracks_of
+from tourcast.series import Series
+
+_NUMBERS_WORTH_A_NOTE = 24
 
 
 def read_files(request: ReadRequest) -> Reading:
-    import pandas as pd
+    """Every series in the files. Raises a `Question` where they can be read in several ways."""
+    return Reader(load_sheets(request), request.options).read()
 
-    try:
-        if request.text is not None:
-            table = pd.read_csv(io.StringIO(request.text), sep=None, engine="python")
-        elif request.paths[0].suffix == ".csv":
-            table = pd.read_csv(request.paths[0])
-        else:
-            table = pd.read_excel(request.paths[0], engine="calamine")
-    except Exception as error:
-        raise TourcastError(f"The file could not be read: {error}.") from error
-    table.index = np.array([time_span(str(cell)[:16])[0] for cell in table.pop(table.columns[0])])
-    series = tuple(series_from_pandas(table[name]) for name in table)
-    files = tuple(path.name for path in request.paths)
-    sources = tuple(Source(files=files, options=request.options, key=s.name) for s in series)
-    parts = {"Total": tuple(table.columns.drop("Total"))} if "Total" in table else {}
-    return Reading(series, sources, parts=parts)
+
+class Reader:
+    """Keeps what it has found so far, which the import view shows even if reading then fails."""
+
+    def __init__(self, sheets: list[Sheet], options: ReadOptions) -> None:
+        self._sheets, self._options = sheets, options
+        self._files = tuple(dict.fromkeys(sheet.file for sheet in sheets))
+        self._notes: list[str] = []
+        self.blocks: list[Block] = []
+        self.cubes: list[Cube] = []
+        self.key_columns: dict[str, None] = {}  # in order, like a set
+
+    def read(self) -> Reading:
+        options = self._options
+        sheets = marked_sheets(self._sheets, options)
+        for place, sheet in enumerate(sheets):
+            checkpoint(0.3 + 0.4 * place / len(sheets))
+            self._read_sheet(sheet)
+        self._check_found()
+        groups = self._wanted(
+            gathered([t for cube in self.cubes for t in tracks_of(cube, options)])
+        )
+        check_series_count(", ".join(self._files), len(groups))
+        firsts = [group[0] for group in groups]
+        series = list(self._series(groups, series_names(firsts)))
+        parts = find_parts([(" | ".join(t.context) or "-", *t.labels) for t in firsts], series)
+        files = tuple(file for file in self._files if file != PASTE)
+        sources = (Source(files=files, options=options, key=" | ".join(t.identity)) for t in firsts)
+        notes = dict.fromkeys(
+            note[0].upper() + note[1:] if note.startswith(PASTE) else note for note in self._notes
+        )
+        return Reading(tuple(series), tuple(sources), tuple(notes), parts)
+
+    def _read_sheet(self, sheet: Sheet) -> None:
+        blocks = find_blocks(sheet, self._options)
+        self.blocks += blocks
+        for block in blocks:
+            checkpoint()
+            roles = find_roles(block)
+            self.key_columns |= dict.fromkeys(key.name for key in roles.keys)
+            if cube := build_cube(block, roles, self._options, len(blocks) == 1):
+                self.cubes.append(cube)
+                self._notes += cube.notes
+        if not blocks and (sheet.kinds == Cell.NUMBER).sum() >= _NUMBERS_WORTH_A_NOTE:
+            self._notes.append(f"{sheet.title} has numbers but no periods, and was left out.")
+
+    def _check_found(self) -> None:
+        for file in self._files or ("the file",):
+            if not any(cube.block.sheet.file == file for cube in self.cubes):
+                sheets = [sheet for sheet in self._sheets if sheet.file == file]
+                if not any((sheet.kinds == Cell.NUMBER).any() for sheet in sheets):
+                    raise TourcastError(f"There are no numbers in {file}.")
+                raise TourcastError(
+                    f"No periods with values were found in {file}: it needs a row or column of "
+                    "periods such as 2024-06, or the cells marked by hand."
+                )
+        for name in self._options.group_by or ():
+            if name.casefold() not in map(str.casefold, self.key_columns):
+                choice = ", ".join(self.key_columns) or "none"
+                raise TourcastError(f'"{name}" is no column to group by; the file has {choice}.')
+
+    def _wanted(self, groups: list[list[Track]]) -> list[list[Track]]:
+        """Without growth rates, and without an index sheet, whose rows have one date each."""
+        is_listing = {id(c): (~np.isnan(c.values)).sum(axis=-1).max() == 1 for c in self.cubes}
+        longer = [g for g in groups if len(g) > 1 or not is_listing[id(g[0].cube)]]
+        groups = longer or groups
+        texts = {text for group in groups for text in (*group[0].labels, *group[0].context)}
+        growth = {text for text in texts if is_growth((text,))}
+        plain = [g for g in groups if growth.isdisjoint((*g[0].labels, *g[0].context))]
+        if self._options.keep_growth or not 0 < len(plain) < len(groups):
+            return groups
+        self._notes.append(growth_note(sorted(growth)))
+        return plain
+
+    def _series(self, groups: list[list[Track]], names: list[str]) -> Iterator[Series]:
+        options = self._options
+        for place, (group, name) in enumerate(zip(groups, names, strict=True)):
+            checkpoint(0.7 + 0.3 * place / len(groups))
+            calendar, start, values = joined(group, options)
+            series = Series.checked(
+                name=name,
+                calendar=calendar,
+                start=start,
+                values=values,
+                unit=group[0].unit,
+                kind=group[0].kind,
+                notes=gap_notes(calendar, start, values),
+            )
+            yield resampled(series, options.per, options.combine) if options.per else series

@@ -1,0 +1,130 @@
+"""Joins lines of periods into axes, and decides whether a sheet's periods run down or across."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+
+from tourcast.reading import words
+from tourcast.reading.lines import Line, find_lines
+from tourcast.reading.sheet import Cell, Sheet
+from tourcast.reading.source import ReadOptions
+from tourcast.reading.stamps import DAY, IS_SPLIT, MINUTE, MONTH, QUARTER, UNKNOWN, WEEK, YEAR
+from tourcast.reading.times import (
+    StampArray,
+    distinct,
+    fill_years,
+    is_period,
+    last_marked,
+    merged,
+)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The periods of one table. They may take several columns, as year and month do."""
+
+    lines: tuple[Line, ...]
+
+    @property
+    def columns(self) -> list[int]:
+        return [line.column for line in self.lines]
+
+    @cached_property
+    def used(self) -> list[Line]:
+        """Finest first, without those that add nothing, such as an end date after a start date."""
+        used: list[Line] = []
+        ranked = sorted(self.lines, key=lambda line: (-len(line.fields), -line.variety))
+        for line in ranked:
+            fields = {field for each in used for field in each.fields}
+            implied = {QUARTER} if MONTH in fields else set()
+            implied |= {WEEK} if {MONTH, DAY} <= fields else set()
+            implied |= {MONTH, QUARTER} if WEEK in fields else set()
+            if line.fields - fields - implied:
+                used.append(line)
+        return sorted(used, key=lambda line: -max(line.fields))
+
+    @property
+    def fields(self) -> set[int]:
+        return {field for line in self.used for field in line.fields}
+
+    @cached_property
+    def stamps(self) -> StampArray:
+        finest, *others = self.used
+        stamps = reduce(merged, (_filled(line) for line in others), finest.stamps.copy())
+        # A row with no month is a marker or a total of its year, whatever stands above it.
+        stamps[~is_period(finest.stamps), YEAR + 1 : IS_SPLIT] = UNKNOWN
+        fill_years(stamps)
+        return stamps
+
+    @cached_property
+    def variety(self) -> int:
+        stamps = self.stamps[is_period(self.stamps)]
+        return len(distinct(stamps)[0]) if len(stamps) else 0
+
+
+def _filled(line: Line) -> StampArray:
+    """A merged cell has its text only in its first row. Years are left to `fill_years`."""
+    return (
+        line.stamps if line.fields == {YEAR} else line.stamps[last_marked(is_period(line.stamps))]
+    )
+
+
+def find_axes(sheet: Sheet, known: StampArray, options: ReadOptions) -> tuple[Sheet, list[Axis]]:
+    """The sheet, turned if its periods run across, and the axes of its tables."""
+    down = _axes(sheet, known, options)
+    best = max(down, key=lambda axis: axis.variety, default=None)
+    is_complete = best and YEAR in best.fields and best.fields != {YEAR} and DAY not in best.fields
+    if best and best.variety > sheet.width and (is_complete or sheet.height > 2000):
+        return sheet, down
+    turned = sheet.turned()
+    across = _axes(turned, known, options)
+    rival = max(across, key=lambda axis: axis.variety, default=None)
+    if best and rival:
+        # In a grid, each direction has part of the period, and the finer one is the axis.
+        is_grid = not best.fields & rival.fields and min(best.variety, rival.variety) > 1
+        is_grid |= {YEAR} in (best.fields, rival.fields) and YEAR not in best.fields & rival.fields
+        is_across = (
+            max(rival.fields) > max(best.fields) if is_grid else rival.variety > best.variety
+        )
+        return (turned, across) if is_across else (sheet, down)
+    return (turned, across) if rival else (sheet, down)
+
+
+def _axes(sheet: Sheet, known: StampArray, options: ReadOptions) -> list[Axis]:
+    lines = [line for line in find_lines(sheet, known, options) if line.fields]
+    lines = [line for line in lines if not _is_values(line, lines)]
+    has_numbers = (sheet.kinds == Cell.NUMBER).any(axis=0)
+    has_numbers[[line.column for line in lines]] = False
+    groups: list[list[Line]] = []
+    for line in lines:
+        if groups and _belongs(sheet, line, groups[-1], has_numbers):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    axes = [Axis(tuple(group)) for group in groups]
+    return [axis for axis in axes if axis.fields != {MINUTE} or axis.variety > 1]
+
+
+def _is_values(line: Line, lines: list[Line]) -> bool:
+    """Values can look like periods. They are none if another line has said as much already."""
+    if not line.is_bare or (words.unit_of_time(line.header) and len(line.fields) == 1):
+        return False
+    rivals = (other for other in lines if other is not line and line.fields & other.fields)
+    return any(
+        not other.is_bare
+        or (
+            other.header != line.header
+            and (other.is_named, -other.column) > (line.is_named, -line.column)
+        )
+        for other in rivals
+    )
+
+
+def _belongs(sheet: Sheet, line: Line, group: list[Line], has_numbers: np.ndarray) -> bool:
+    fields = {field for each in group for field in each.fields}
+    between = np.flatnonzero(has_numbers[group[-1].column : line.column]) + group[-1].column
+    rows = np.flatnonzero(is_period(group[-1].stamps))[:200]
+    if not (sheet.kinds[np.ix_(rows, between)] == Cell.NUMBER).any():
+        return True
+    return not line.fields & fields and not sheet.is_turned

@@ -1,0 +1,226 @@
+"""Cuts a sheet into blocks: runs of periods with their values, under one heading."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tourcast.errors import TourcastError
+from tourcast.frozen import Mask, Ticks
+from tourcast.reading import words
+from tourcast.reading.axes import Axis, find_axes
+from tourcast.reading.lines import read_texts
+from tourcast.reading.sheet import Cell, Indices, Sheet
+from tourcast.reading.source import ReadOptions
+from tourcast.reading.stamps import DAY, MONTH, QUARTER, WEEK, YEAR
+from tourcast.reading.times import StampArray, distinct, last_marked, precision, skips_one
+
+_PLURALS = {YEAR: "years", QUARTER: "quarters", MONTH: "months", WEEK: "weeks", DAY: "days"}
+
+
+@dataclass(frozen=True)
+class Block:
+    """In a turned sheet, its rows are the file's columns."""
+
+    sheet: Sheet
+    known: StampArray  # what each text of the sheet says of a period
+    axis: Axis
+    rows: Indices
+    stamps: StampArray  # for each of `rows`
+    columns: Indices  # all of the table's, apart from those of the axis
+    value_columns: Indices
+    heading: range  # the rows above it that name its columns
+    titles: tuple[str, ...]  # nearest first
+    notes: tuple[str, ...]
+
+    @cached_property
+    def periods(self) -> tuple[StampArray, Ticks]:
+        """The different stamps, and for each row the place of its own."""
+        return distinct(self.stamps)
+
+
+def find_blocks(sheet: Sheet, options: ReadOptions) -> list[Block]:
+    if not (sheet.kinds == Cell.NUMBER).any():
+        return []
+    known = read_texts(sheet.texts)
+    sheet, axes = find_axes(sheet, known, options)
+    edges = [0, *(axis.columns[0] for axis in axes[1:]), sheet.width]
+    blocks: list[Block] = []
+    for axis, first, end in zip(axes, edges, edges[1:], strict=False):
+        # Above periods that run across are titles; beside periods that run down may be values.
+        first = axis.columns[0] if sheet.is_turned else first
+        columns = np.setdiff1d(np.arange(first, end), axis.columns)
+        before = range(blocks[-1].value_columns[-1] + 1 if blocks else 0, first)
+        above = _texts(sheet, range(sheet.height), before)[::-1] if sheet.is_turned else []
+        blocks += _Table(sheet, known, axis, columns).blocks(above)
+    return blocks
+
+
+def _texts(sheet: Sheet, rows: range, columns: range | Indices) -> list[str]:
+    cells = np.argwhere(sheet.kinds[np.ix_(rows, columns)].T >= Cell.NUMBER)[-60:]
+    return [sheet.text(rows[row], columns[column]) for column, row in cells.tolist()]
+
+
+class _Table:
+    """The part of a sheet that one axis governs."""
+
+    def __init__(self, sheet: Sheet, known: StampArray, axis: Axis, columns: Indices) -> None:
+        self.sheet, self.known, self.axis, self.columns = sheet, known, axis, columns
+        self.kinds = sheet.kinds[:, columns]
+        self.stamps = axis.stamps.copy()
+        self.column = axis.used[0].column
+        self.has_numbers: Mask = (self.kinds == Cell.NUMBER).any(axis=1)
+        self.is_other_period: Mask = np.zeros(sheet.height, dtype=bool)
+        self.notes: list[str] = []
+
+    def blocks(self, titles: list[str]) -> Iterator[Block]:
+        self._fill_merged_periods()
+        rows = self._period_rows()
+        if not rows.size:
+            return
+        if question := next((line.question for line in self.axis.used if line.question), None):
+            raise question
+        is_value = self._is_value_column(rows)
+        if not is_value.any():
+            return
+        self.has_numbers = (self.kinds[:, is_value] == Cell.NUMBER).any(axis=1)
+        heading, top = range(0), 0
+        for run, is_headed in self._runs(rows, is_value):
+            zone = range(top, int(run[0]))
+            heading = zone if is_headed else heading
+            self._check_skipped_rows(run)
+            beside = np.union1d(self.columns[~is_value], self.axis.columns)
+            own = _texts(self.sheet, zone, beside[beside < self.columns[is_value][0]])[::-1]
+            is_used = is_value & (self.kinds[run] >= Cell.NUMBER).any(axis=0)
+            if is_used.any():
+                yield Block(
+                    self.sheet,
+                    self.known,
+                    self.axis,
+                    run,
+                    self.stamps[run],
+                    self.columns,
+                    self.columns[is_used],
+                    heading,
+                    (*own, *titles),
+                    tuple(self.notes),
+                )
+            top = int(run[-1]) + 1
+
+    def _fill_merged_periods(self) -> None:
+        """A period that is written once over several rows, each with a label of its own."""
+        is_blank = self.sheet.kinds[:, self.column] == Cell.BLANK
+        lacking = is_blank & self.has_numbers
+        if lacking.sum() >= max(0.3 * self.has_numbers.sum(), 2):
+            source = last_marked(~is_blank)
+            lacking &= (self.kinds == Cell.TEXT).any(axis=1)
+            self.stamps[lacking] = self.stamps[source[lacking]]
+
+    def _period_rows(self) -> Indices:
+        """The rows of the shortest periods: the others are their totals."""
+        finest = precision(self.stamps)
+        dated = (finest >= DAY) & self.has_numbers
+        if (finest == MONTH).any() and (self.stamps[dated, DAY] == 1).all():
+            finest[finest == DAY] = MONTH  # a spreadsheet has turned some months into dates
+        finest = np.minimum(finest, DAY)
+        counts = np.bincount(finest[self.has_numbers & (finest >= 0)], minlength=1)
+        if not counts.any():
+            return np.array([], dtype=int)
+        kept = int(np.flatnonzero(counts >= 0.2 * counts.max())[-1])
+        # A lone cell of another kind is more likely a slip, which `_check_skipped_rows` names.
+        self.is_other_period = (finest >= 0) & (
+            (finest < kept) | (counts[finest.clip(max=len(counts) - 1)] > 1)
+        )
+        if others := [
+            _PLURALS[field] for field in np.flatnonzero(counts).tolist() if field != kept
+        ]:
+            self.notes.append(
+                f"{self.sheet.title}: the {_PLURALS[kept]} were read, and the figures for "
+                f"{' and '.join(others)} were left out."
+            )
+        is_kept = finest == kept
+        # Periods in a footnote are set apart from those that have numbers.
+        stretches = np.cumsum(~is_kept)
+        first, last = stretches[is_kept & self.has_numbers][[0, -1]]
+        return np.flatnonzero(is_kept & (stretches >= first) & (stretches <= last))
+
+    def _is_value_column(self, rows: Indices) -> Mask:
+        kinds = self.kinds[rows]
+        numbers, texts = (kinds == Cell.NUMBER).sum(axis=0), (kinds == Cell.TEXT).sum(axis=0)
+        is_value = (numbers > 0) & (numbers >= texts)
+        if not is_value.any():
+            return numbers == numbers.max()  # so that its text is reported
+        for place in np.flatnonzero(~is_value & (numbers > 0.1 * texts))[:3]:
+            row = rows[(kinds[:, place] == Cell.TEXT).argmax()]
+            where = self.sheet.address(row, self.columns[place])
+            self.notes.append(
+                f"The cells from {where} hold more text than numbers, so give no series."
+            )
+        return is_value
+
+    def _runs(self, rows: Indices, is_value: Mask) -> Iterator[tuple[Indices, bool]]:
+        """The rows, cut at each new heading or title, and whether a heading stands before them."""
+        between = np.arange(rows[0], rows[-1])
+        between = between[~np.isin(between, rows, kind="table")]
+        cells = np.ix_(between, self.columns[is_value])
+        is_long = np.array(
+            [len(text.strip()) > 2 for text in self.sheet.texts.raw] if between.size else [], bool
+        )
+        is_name = (self.sheet.kinds[cells] == Cell.TEXT) & (
+            is_long[self.sheet.codes[cells]] | (not self.sheet.is_turned)
+        )
+        has_numbers = self.has_numbers[between]
+        is_heading = (is_name.mean(axis=1) >= 0.5) & ~has_numbers
+        if YEAR not in self.axis.fields:
+            numbers = self.sheet.values(*cells)[0]
+            is_year = (numbers >= 1900) & (numbers <= 2100) & (numbers % 1 == 0)
+            is_total = [words.says_total(self.sheet.text(row, self.column)) for row in between]
+            is_heading |= (
+                has_numbers & (is_year | np.isnan(numbers)).all(axis=1) & ~np.array(is_total, bool)
+            )
+        is_title = ~has_numbers & (self.sheet.kinds[between] == Cell.TEXT).any(axis=1)
+        headings = set(np.searchsorted(rows, between[is_heading]).tolist())
+        titles = (
+            set() if self.sheet.is_turned else np.searchsorted(rows, between[is_title]).tolist()
+        )
+        cuts = sorted({*headings, *titles})
+        for cut, run in zip([0, *cuts], np.split(rows, cuts), strict=True):
+            yield run, cut == 0 or cut in headings
+
+    def _check_skipped_rows(self, run: Indices) -> None:
+        """Numbers beside something that is no period: a total to pass over, or a slip to report."""
+        sheet = self.sheet
+        near = np.arange(max(run[0] - 1, 0), min(run[-1] + 2, sheet.height))
+        is_skipped = self.has_numbers[near] & ~np.isin(near, run, kind="table")
+        skipped = near[is_skipped]
+        labels = [sheet.text(row, self.column) for row in skipped]
+        shapes = {_shape(sheet.text(row, self.column)) for row in run[:40]}
+        for row, label in zip(skipped.tolist(), labels, strict=True):
+            is_inside = run[0] < row < run[-1]
+            whole = " ".join(
+                _texts(sheet, range(row, row + 1), range(min(self.column + 2, sheet.width)))
+            )
+            if words.says_total(whole) or words.says_growth(whole):
+                continue
+            if label and self.is_other_period[row]:
+                continue
+            is_alike = bool(re.search(r"\d", label)) and _shape(label) in shapes
+            if is_alike or (is_inside and self._leaves_gap(run, row)):
+                what = f'"{label}" is not a period' if label else "The period is missing"
+                raise TourcastError(f"{what} in {sheet.address(row, self.column)}.")
+            if row > run[0] and len(self.notes) < 3 and labels.count(label) == 1:
+                named = f' ("{label}")' if label else ""
+                self.notes.append(
+                    f"{sheet.title}: {sheet.line(row)}{named} has no period, and was left out."
+                )
+
+    def _leaves_gap(self, run: Indices, row: int) -> bool:
+        place = int(np.searchsorted(run, row))
+        around = self.stamps[run[max(place - 6, 0) : place + 6]]
+        return skips_one(around, min(place, 6))
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", text))

@@ -1,0 +1,210 @@
+"""The labels over a block's columns, and the part of the period that they may hold."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import numpy as np
+
+from tourcast.reading import words
+from tourcast.reading.blocks import Block
+from tourcast.reading.result import Question
+from tourcast.reading.sheet import Cell
+from tourcast.reading.source import ReadOptions
+from tourcast.reading.stamps import DAY, MONTH, NOTHING, YEAR, Stamp, full_year, parse_stamp
+
+Level = dict[int, str]  # one row of a heading, by column
+_MOST_LEVELS = 15
+_YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?:\s?[-/–]\s?\d\d(?:\d\d)?)?(?!\d)")
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    labels: tuple[str, ...]  # only what tells it from the others
+    about: tuple[str, ...]  # all that the heading says of it, nearest first
+    stamp: Stamp = NOTHING
+
+
+class Heading:
+    def __init__(self, block: Block) -> None:
+        self._block = block
+        sheet, self._rows = block.sheet, list(block.heading)
+        has_text = (sheet.kinds[np.ix_(block.heading, block.columns)] >= Cell.NUMBER).any(axis=1)
+        self._rows = [row for row, used in zip(block.heading, has_text, strict=True) if used]
+        if not sheet.is_turned and self._rows:
+            gaps = np.flatnonzero((sheet.kinds[: self._rows[-1]] == Cell.BLANK).all(axis=1))
+            self._rows = [row for row in self._rows if not gaps.size or row > gaps[-1]]
+        self._rows = self._rows[-_MOST_LEVELS:]
+        columns = block.columns.tolist()
+        self._own = [{column: sheet.text(row, column) for column in columns} for row in self._rows]
+
+    def name(self, column: int) -> str:
+        """The one text that best names a column."""
+        block = self._block
+        beside = [block.sheet.text(row, block.axis.used[0].column) for row in self._rows]
+        ranked = [
+            (
+                bool(words.unit_of_time(corner) or words.says_date(corner)) and not is_code(text),
+                not is_code(text),
+                place,
+                text,
+            )
+            for place, (corner, level) in enumerate(zip(beside, self._own, strict=True))
+            if (text := level[column])
+        ]
+        return max(ranked)[-1] if ranked else ""
+
+    def columns(self, indices: list[int], options: ReadOptions, is_alone: bool) -> list[Column]:
+        """`is_alone` if the sheet has no other block, so that its name speaks for this one."""
+        levels = self._filled()
+        indices, stamps = self._take_periods(levels, indices, options, is_alone)
+        about = {
+            index: tuple(filter(None, (level[index] for level in levels[::-1])))
+            for index in indices
+        }
+        extras = [self._sections(), self._indented_parents()]
+        leaves = {index: next(iter(about[index]), "") for index in indices}
+        is_ragged = bool(levels) and not all(levels[-1][index] for index in indices)
+        if is_ragged and len(set(leaves.values())) == len(leaves):
+            levels = [leaves]
+        candidates = [[level.get(index, "") for index in indices] for level in (*extras, *levels)]
+        kept = needed_levels(candidates, [stamps[index] for index in indices])
+        seen: Counter[tuple] = Counter()
+        columns = []
+        for place, index in enumerate(indices):
+            labels = tuple(level[place] for level in kept)
+            seen[labels, stamps[index]] += 1
+            if (count := seen[labels, stamps[index]]) > 1 and (labels or stamps[index] == NOTHING):
+                labels = (
+                    *labels[:-1],
+                    f"{labels[-1] if labels else self.name(index)} ({count})".strip(),
+                )
+            columns.append(Column(index, labels, (*about[index], *labels), stamps[index]))
+        return columns
+
+    def _filled(self) -> list[Level]:
+        """A label that spans several columns is written over the first of them."""
+        levels = [dict(level) for level in self._own]
+        for depth, level in enumerate(levels[:-1]):
+            last = ""
+            for column, text in level.items():
+                if text or any(higher[column] for higher in self._own[:depth]):
+                    last = text
+                elif any(lower[column] for lower in self._own[depth + 1 :]):
+                    level[column] = last
+        return levels
+
+    def _sections(self) -> Level:
+        """A label without values heads those that follow it."""
+        block, sections, last = self._block, {}, ""
+        is_empty = (block.sheet.kinds[np.ix_(block.rows[:500], block.columns)] == Cell.BLANK).all(
+            axis=0
+        )
+        for column, empty in zip(block.columns.tolist(), is_empty.tolist(), strict=True):
+            if empty:
+                last = next((level[column] for level in self._own if level[column]), last)
+            sections[column] = last
+        return sections
+
+    def _indented_parents(self) -> Level:
+        parents: Level = {}
+        stack: list[tuple[int, str]] = []
+        for column in self._block.columns.tolist() if self._rows else ():
+            raw = self._block.sheet.raw(self._rows[0], column)
+            indent = len(raw) - len(raw.lstrip())
+            stack = [each for each in stack if each[0] < indent]
+            parents[column] = stack[-1][1] if stack else ""
+            stack.append((indent, raw.strip()))
+        return parents
+
+    def _take_periods(
+        self, levels: list[Level], indices: list[int], options: ReadOptions, is_alone: bool
+    ) -> tuple[list[int], dict[int, Stamp]]:
+        """Move what the axis lacks out of the labels. Columns that have none of it are totals."""
+        fields = self._block.axis.fields
+        lacking = [YEAR] if YEAR not in fields else []
+        if min(fields) >= DAY:
+            lacking.insert(0, MONTH)
+        stamps = dict.fromkeys(indices, NOTHING)
+        for field in lacking:
+            if all(stamps[index][field] > 0 for index in indices):
+                continue
+            for level in (*levels[::-1], self._sections()):
+                found = {index: self._split(level[index], field) for index in indices}
+                dated = [index for index in indices if found[index][0][field] > 0]
+                if len(dated) >= (0.3 * len(indices) if len(indices) > 1 else 1):
+                    plain = [index for index in dated if found[index][0].is_split < 0]
+                    indices = plain if 2 * len(plain) >= len(dated) else dated
+                    for index in indices:
+                        stamps[index] = Stamp(*map(max, stamps[index], found[index][0]))
+                        level[index] = found[index][1]
+                    break
+            else:
+                year = self._year(options, is_alone)
+                stamps = {index: Stamp(*map(max, stamps[index], year)) for index in indices}
+        return indices, stamps
+
+    def _split(self, label: str, field: int) -> tuple[Stamp, str]:
+        """A label as its period and the rest: "Arrivals 2019"."""
+        stamps = parse_stamp(label, words.month_names([label]) if field == MONTH else {})
+        if field == MONTH or stamps[0].day > 0:
+            return stamps[0], ""
+        if len(years := _YEAR.findall(label)) == 1 and (year := _year_in(years[0])) != NOTHING:
+            return year, "" if year in stamps else " ".join(label.replace(years[0], "").split())
+        return next((each for each in stamps[::-1] if each.year > 0 > each.month), NOTHING), ""
+
+    def _year(self, options: ReadOptions, is_alone: bool) -> Stamp:
+        """The year of a block whose heading has none: from its title, sheet or file."""
+        if options.year:
+            return Stamp(options.year)
+        sheet, titles = self._block.sheet, self._block.titles
+        titles = tuple(title for title in titles if not is_about_the_file(title))
+        names = (sheet.name, *titles) if is_alone else (*titles, sheet.name)
+        for text in (*names, PurePath(sheet.file).stem):
+            if len(years := _YEAR.findall(text)) == 1 and (year := _year_in(years[0])) != NOTHING:
+                return year
+        raise Question(f"The periods in {sheet.title} have no year", "year", {})
+
+
+def _year_in(text: str) -> Stamp:
+    return Stamp(full_year(text)) if len(text) == 4 else parse_stamp(text, {})[-1]
+
+
+def is_about_the_file(title: str) -> bool:
+    return bool(
+        re.search(
+            r"©|source|updated|extracted|generated|released?|\d[./-]\d+[./-]\d", title.lower()
+        )
+    )
+
+
+def without_years(text: str) -> str:
+    return " ".join(_YEAR.sub("", text).split()).strip("_- ")
+
+
+def is_code(text: str) -> bool:
+    """An identifier, a number or a unit: something that names a series poorly."""
+    is_identifier = re.fullmatch(
+        r"[A-Z\d_.:/ -]*\d[A-Z\d_.:/ -]*|[A-Z_]{1,4}|v\d+|[(\[].*[)\]]", text
+    )
+    is_date = re.fullmatch(r"\d\d? \w+ \d{4}", text)
+    return bool(is_identifier or is_date) or (len(text) < 14 and words.says_unit(text))
+
+
+def needed_levels(levels: list[list[str]], beside: Sequence[object]) -> list[list[str]]:
+    """The fewest levels that tell the columns apart: codes go first, then the higher levels."""
+    kept = [level for level in levels if len(set(level)) > 1]
+
+    def variety(some: list[list[str]]) -> int:
+        return len(set(zip(beside, *some, strict=True)))
+
+    wanted = variety(kept)
+    for level in sorted(
+        kept, key=lambda level: -round(np.mean([is_code(text) for text in level[:50]]))
+    ):
+        if variety(others := [other for other in kept if other is not level]) == wanted:
+            kept = others
+    return kept

@@ -1,0 +1,130 @@
+"""In a long table, the columns that say which series a row belongs to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast.frozen import Ticks
+from tourcast.reading import words
+from tourcast.reading.blocks import Block
+from tourcast.reading.headings import Heading, is_code
+from tourcast.reading.sheet import Cell, column_letters
+from tourcast.reading.times import last_marked, renumbered
+
+
+@dataclass(frozen=True)
+class Key:
+    column: int
+    name: str
+    members: list[str]
+    codes: Ticks  # for each row, into `members`
+
+
+@dataclass(frozen=True)
+class Roles:
+    keys: list[Key]
+    value_columns: list[int]
+    constants: list[str]  # what every row says, such as the unit
+
+
+def combined(codes: list[Ticks], rows: int) -> tuple[Ticks, int]:
+    """A number for each combination of codes, and how many there are."""
+    numbers, count = np.zeros(rows, dtype=np.int64), 1
+    for each in codes:
+        numbers, count = renumbered(numbers * (int(each.max()) + 1) + each)
+    return numbers, count
+
+
+def find_roles(block: Block) -> Roles:
+    heading, periods = Heading(block), block.periods[1]
+    sheet, values = block.sheet, block.value_columns.tolist()
+    others = np.setdiff1d(block.columns, values).tolist()
+    if sheet.is_turned:
+        others = [column for column in others if column < values[0]]
+    else:
+        values, codes = _without_codes(block, heading, values, periods)
+        others = sorted(others + codes)
+    others = [c for c in others if (sheet.kinds[:, c][block.rows] >= Cell.NUMBER).any()]
+    keys = [_key(block, heading, column) for column in others]
+    constants = [key.members[0] for key in keys if len(key.members) == 1]
+    keys = [key for key in keys if len(key.members) > 1 and not words.says_remark(key.name)]
+    if periods.max() + 1 > 0.9 * len(periods):
+        keys = []  # the odd repeat is a slip, whatever text stands beside it
+    return Roles(_needed(keys, periods), values, constants)
+
+
+def _without_codes(
+    block: Block, heading: Heading, columns: list[int], periods: Ticks
+) -> tuple[list[int], list[int]]:
+    """Columns of numbers, parted into values and codes. Row numbers are neither."""
+    if len(columns) == 1:
+        return columns, []
+    named = [column for column in columns if words.says_value(heading.name(column))]
+    is_long = len(periods) >= 1.5 * (periods.max() + 1)
+    if len(named) == 1 and (is_long or heading.name(named[0]).isupper()):
+        return named, [
+            column for column in columns if column not in named and _repeats(block, column)
+        ]
+    values, codes = [], []
+    for column in columns:
+        is_early = column < max(block.axis.columns) or (is_long and column == columns[0])
+        name = heading.name(column)
+        if (is_early or words.says_code(name)) and _counts_rows(block, column):
+            continue
+        is_key = (is_long and is_early and _repeats(block, column)) or (
+            is_long and words.says_code(name)
+        )
+        (codes if is_key else values).append(column)
+    return (values, codes) if values else (columns, [])
+
+
+def _counts_rows(block: Block, column: int) -> bool:
+    numbers = block.sheet.values(block.rows[:1000], column)[0]
+    return numbers[0] <= block.rows[0] + 1 and bool((np.diff(numbers) == 1).all())
+
+
+def _repeats(block: Block, column: int) -> bool:
+    numbers = block.sheet.values(block.rows, column)[0]
+    is_whole = (numbers[~np.isnan(numbers)] % 1 == 0).all()
+    periods = max(block.axis.variety, 2)
+    return bool(is_whole) and len(np.unique(numbers)) * periods <= 1.5 * len(numbers)
+
+
+def _key(block: Block, heading: Heading, column: int) -> Key:
+    members, codes = block.sheet.distinct(block.rows, column)
+    if "" in members:
+        # As in a pivot table, a label may be written only where it changes.
+        is_written = codes != members.index("")
+        is_restated = is_written[1:] & (codes[1:] == codes[:-1])
+        if is_written[0] and is_written.mean() <= 0.5 and not is_restated.any():
+            codes = codes[last_marked(is_written)]
+    # "France" and "FRANCE" are one market. Members are numbered as they first appear.
+    first_rows = np.full(len(members), len(codes))
+    first_rows[codes[::-1]] = np.arange(len(codes))[::-1]
+    spellings: dict[str, tuple[int, str]] = {}
+    numbers = np.zeros(len(members), dtype=np.int64)
+    for code in np.argsort(first_rows)[: (first_rows < len(codes)).sum()].tolist():
+        member = members[code]
+        numbers[code] = spellings.setdefault(member.casefold(), (len(spellings), member))[0]
+    name = heading.name(column) or column_letters(column)
+    return Key(column, name, [member for _, member in spellings.values()], numbers[codes])
+
+
+def _needed(keys: list[Key], periods: Ticks) -> list[Key]:
+    """Without those that tell no rows apart: a code beside a name, a continent, a flag."""
+
+    def variety(some: list[Key]) -> int:
+        return combined([periods, *(key.codes for key in some)], len(periods))[1]
+
+    def is_poor(key: Key) -> tuple[bool, float]:
+        return words.says_code(key.name), np.mean(
+            [len(m) < 2 or is_code(m) for m in key.members[:50]]
+        ).round()
+
+    wanted = variety(keys) if keys else 0
+    for key in sorted(keys, key=is_poor, reverse=True):
+        others = [other for other in keys if other is not key]
+        most = (periods.max() + 1) * np.prod([float(len(other.members)) for other in others])
+        if most >= wanted and variety(others) == wanted:
+            keys = others
+    return keys

@@ -1,0 +1,98 @@
+"""Short, distinct names for series."""
+
+import re
+from collections import Counter, defaultdict
+from pathlib import PurePath
+
+from tourcast.reading import words
+from tourcast.reading.headings import is_code, without_years
+from tourcast.reading.loading import PASTE
+from tourcast.reading.totals import TOTAL
+from tourcast.reading.tracks import Track
+
+_LONGEST_PART = 48
+_NO_NAME = re.compile(
+    r"(sheet|data|table?|tabelle|hoja|feuil|foglio|planilha|t)? ?\d*", re.IGNORECASE
+)
+
+
+def series_names(tracks: list[Track]) -> list[str]:
+    parts = [
+        [part.strip() for label in track.labels for part in re.split(r" ;", label)]
+        for track in tracks
+    ]
+    shared = set.intersection(*map(set, parts)) if len(tracks) > 1 else set()
+    parts = [[part for part in each if part not in shared] or each for each in parts]
+    names = [_own_name(each, track) for each, track in zip(parts, tracks, strict=True)]
+    alike = defaultdict(list)
+    for place, name in enumerate(names):
+        alike[name].append(place)
+    for name, places in alike.items():
+        if len(places) > 1:
+            extras = _telling_context([tracks[place].context for place in places])
+            is_nameless = not any(parts[places[0]]) or words.says_value(name)
+            for place, extra in zip(places, extras, strict=True):
+                names[place] = ", ".join(([] if is_nameless and extra else [name]) + extra)
+    return numbered(names)
+
+
+def _own_name(parts: list[str], track: Track) -> str:
+    if any(part != TOTAL and words.says_total(part) for part in parts):
+        parts = [part for part in parts if part != TOTAL]
+    brief = (re.sub(r" \([^()]{25,}\)", "", part) for part in parts if part)
+    name = ", ".join(dict.fromkeys(brief))
+    if name and not (len(parts) == 1 and words.says_value(name) and track.cube.constants):
+        return name
+    if track.cube.keys:
+        return TOTAL
+    block = track.cube.block
+    texts = map(without_years, (*track.cube.constants, *block.titles[::-1], block.sheet.name))
+    telling = (text for text in texts if _is_telling(text) and len(text) <= 80)
+    return next(
+        telling, "Pasted series" if block.sheet.file == PASTE else PurePath(block.sheet.file).stem
+    )
+
+
+def _is_telling(text: str) -> bool:
+    is_time = words.says_date(text) or all(map(words.unit_of_time, words.plain(text).split()))
+    return not (_NO_NAME.fullmatch(text) or is_code(text) or is_time)
+
+
+def _telling_context(contexts: list[tuple[str, ...]]) -> list[list[str]]:
+    """For each, the fewest of its texts that set it apart from the others."""
+    counts = Counter(text for context in contexts for text in context)
+    chosen = []
+    for context in contexts:
+        rivals, texts = [other for other in contexts if other != context], []
+        ranked = sorted(
+            context,
+            key=lambda text: (
+                bool(_NO_NAME.fullmatch(text)),
+                counts[text] > 1,
+                len(text) > _LONGEST_PART,
+            ),
+        )
+        for text in ranked:
+            if len(remaining := [other for other in rivals if text in other]) < len(rivals):
+                rivals = remaining
+                texts.append(_shortened(text))
+        chosen.append(texts)
+    return chosen
+
+
+def _shortened(text: str) -> str:
+    if len(text) <= _LONGEST_PART:
+        return text
+    return f"{text[:30].rstrip()}…{text[-17:].lstrip()}"
+
+
+def numbered(names: list[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    counts: Counter[str] = Counter()
+    for name in names:
+        candidate = name
+        while candidate in taken:
+            counts[name] += 1
+            candidate = f"{name} ({counts[name] + 1})"
+        taken[candidate] = None
+    return list(taken)

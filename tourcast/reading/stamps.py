@@ -1,0 +1,174 @@
+"""What one cell says about a period. "Jan" or "2019" says only part of it."""
+
+import re
+import unicodedata
+from calendar import monthrange
+from typing import NamedTuple
+
+from tourcast.reading.words import plain
+
+UNKNOWN = -1
+ORDERS = ("dmy", "mdy", "ymd", "split")  # the last reads 2011-12 as a year that spans two
+_LAST_YEAR_OF_TWO_DIGITS = 2045  # fixed, so that a file reads the same in any year
+_FIRST_YEAR, _LAST_YEAR = 1500, 2200
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国": 1911}
+_BUDDHIST_ERA = 543
+
+
+class Stamp(NamedTuple):
+    year: int = UNKNOWN
+    quarter: int = UNKNOWN
+    month: int = UNKNOWN
+    week: int = UNKNOWN
+    day: int = UNKNOWN
+    minute: int = UNKNOWN
+    is_split: int = UNKNOWN  # 1 where the year is the first of two, as in 2019/20
+
+
+YEAR, QUARTER, MONTH, WEEK, DAY, MINUTE, IS_SPLIT = range(7)
+NOTHING = Stamp()
+Stamps = tuple[Stamp, ...]  # one for each of `ORDERS`, or a single one that holds for all
+
+_ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[ T](\d\d):(\d\d)(?::00)?)?")
+_TIME = re.compile(
+    r"(?:^|[ ,]+|(?<=\d)t)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)? ?([ap])?(?:\.?m\.?)?"
+    r" ?(?:z|utc|gmt|[-+–] ?\d\d?:?\d\d)?$"
+)
+_REMARK = re.compile(
+    r"[*†¹²³]+$|[(\[]\D{1,16}[)\]]$|(?<=\d) ?[pre]$| [pre]$| \(?\d\)$| \[(yr|note )\d+\]$"
+)
+_FILLER = re.compile(
+    r"\b(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?\b|(?<=\d)(st|nd|rd|th|er|re|e|o|a)\b"
+    r"|\b(del?|of|fy|cy|yr|year|г|года|w c|w e|week (ending|commencing|of))\b|^fy|jj00|年度"
+)
+_QUARTER_WORD = r"q|t|k|kw|kv|qtr|quart\w+|trim\w*|kvartal|kwartaal|квартал|四半期|季度|季|분기"
+_QUARTER = re.compile(rf"(?:{_QUARTER_WORD}) ?0?([1-4])|第? ?([1-4])(?: 4)? ?(?:{_QUARTER_WORD})")
+_WEEK = re.compile(r"(?:w|wk|u|kw|week|woche|semana|semaine) ?(\d\d?)")
+_MONTH = re.compile(r"mm?(\d\d?)|(\d\d?) ?[月월]份?")
+_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
+
+
+def full_year(digits: str) -> int:
+    year = int(digits)
+    if len(digits) == 2:
+        return _LAST_YEAR_OF_TWO_DIGITS - (_LAST_YEAR_OF_TWO_DIGITS - year) % 100
+    if 2500 <= year <= 2650:
+        return year - _BUDDHIST_ERA
+    return year if _FIRST_YEAR <= year <= _LAST_YEAR else UNKNOWN
+
+
+def parse_stamp(text: str, months: dict[str, int]) -> Stamps:
+    """Every way to read a cell. Bare numbers other than years are for the whole column to judge."""
+    if iso := _ISO.fullmatch(text):
+        minute = int(iso[4]) * 60 + int(iso[5]) if iso[4] else UNKNOWN
+        return (_date(iso[1], iso[2], iso[3], minute),)
+    if len(text) > 48:
+        return (NOTHING,)
+    text = _REMARK.sub("", text.lower().strip()).strip()
+    text = unicodedata.normalize("NFKC", text)
+    if time := _TIME.search(text):
+        hour = int(time[1]) % 12 + 12 * (time[3] == "p") if time[3] else int(time[1])
+        minute = hour * 60 + int(time[2])
+        if not time.start():
+            return (Stamp(minute=minute) if minute <= 1440 else NOTHING,)
+        dates = _parse_date(text[: time.start()], months)
+        return tuple(each._replace(minute=minute) if each.day > 0 else NOTHING for each in dates)
+    return _parse_date(text, months)
+
+
+def _parse_date(text: str, months: dict[str, int]) -> Stamps:
+    if era := re.match(f"({'|'.join(_ERAS)}) ?(元|\\d+)", text):
+        text = f"{_ERAS[era[1]] + int(era[2].replace('元', '1'))}{text[era.end() :]}"
+    words = " ".join(_FILLER.sub(" ", plain(text)).split())
+    if cjk := re.fullmatch(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]", words):
+        return (_date(*cjk.groups()),)
+    if words.replace(" ", "").isdecimal():
+        return _from_numbers(words.split(), is_marked=not text.isdecimal())
+    if split := re.match(r"(\d{4}) (\d\d|\d{4}) (\D.*)", words):
+        year, within = _split_year(split[1], split[2]), _within_year(split[3], months)
+        if NOTHING not in (year, within):
+            return (within._replace(year=year.year, is_split=1),)
+    if years := re.search(r"(?<!\d)(\d{4})(?!\d) ?[年년]?", words):
+        year = Stamp(full_year(years[1]))
+        rest = f"{words[: years.start()]} {words[years.end() :]}".strip()
+        within = _within_year(rest, months) if rest else year
+        return (
+            _checked(within._replace(year=year.year)) if NOTHING not in (year, within) else NOTHING,
+        )
+    return _with_short_year(words, months)
+
+
+def _within_year(words: str, months: dict[str, int]) -> Stamp:
+    if words in months:
+        return Stamp(month=months[words])
+    if month := _MONTH.fullmatch(words):
+        return _checked(Stamp(month=int(month[1] or month[2])))
+    in_digits = " ".join(_ROMAN.get(word, word) for word in words.split())
+    if quarter := _QUARTER.fullmatch(f"q{in_digits}" if words in _ROMAN else in_digits):
+        return Stamp(quarter=int(quarter[1] or quarter[2]))
+    if week := _WEEK.fullmatch(words):
+        return Stamp(week=int(week[1])) if 1 <= int(week[1]) <= 53 else NOTHING
+    if (ends := words.split()) and len(ends) == 2 and all(end in months for end in ends):
+        first, last = (months[end] for end in ends)
+        return Stamp(quarter=last // 3) if (first % 3, last - first) == (1, 2) else NOTHING
+    if both := re.fullmatch(r"m?(\d\d?) ?(\D+)|(\D+?) ?(\d\d?)", words):
+        number, name = int(both[1] or both[4]), (both[2] or both[3]).strip()
+        if name in months and 1 <= number <= 31:
+            return Stamp(month=months[name], day=number)
+    if day := re.fullmatch(r"m(\d\d) ?d(\d\d)", words):
+        return _checked(Stamp(month=int(day[1]), day=int(day[2])))
+    return NOTHING
+
+
+def _with_short_year(words: str, months: dict[str, int]) -> Stamps:
+    """Apr-09 is April 2009 or the ninth of April, and 01-Apr-09 may begin with its year."""
+    readings = []
+    for pattern in (r"(?P<rest>.*\D)(?P<year>\d\d)", r"(?P<year>\d\d)(?P<rest>\D.*)"):
+        short = re.fullmatch(pattern, words)
+        within = _within_year(short["rest"].strip(), months) if short else NOTHING
+        if short and within != NOTHING:
+            readings.append(_checked(within._replace(year=full_year(short["year"]))))
+    whole = _within_year(words, months)
+    if not readings or (whole != NOTHING and whole.day == UNKNOWN):
+        return (whole,)
+    if readings[0].day == UNKNOWN:
+        return readings[0], whole, readings[0], NOTHING
+    return (readings[0],)
+
+
+def _from_numbers(numbers: list[str], is_marked: bool) -> Stamps:
+    lengths = [len(number) for number in numbers]
+    if lengths == [4] or (lengths == [2] and is_marked):
+        return (Stamp(full_year(numbers[0])),)
+    if len(numbers) == 2:
+        first, second = numbers
+        year, month = (second, first) if lengths[1] == 4 else (first, second)
+        monthly = _date(year, month) if max(lengths) == 4 and min(lengths) < 3 else NOTHING
+        return monthly, monthly, monthly, _split_year(first, second)
+    if len(numbers) != 3 or lengths[1] > 2:
+        return (NOTHING,)
+    first, second, third = numbers
+    if lengths[0] == 4:
+        return (_date(first, second, third),)
+    return _date(third, second, first), _date(third, first, second), _date(*numbers), NOTHING
+
+
+def _split_year(first: str, second: str) -> Stamp:
+    year = full_year(first) if len(first) in (2, 4) else UNKNOWN
+    is_next = year > 0 and second in (str(year + 1), str(year + 1)[2:])
+    return Stamp(year, is_split=1) if is_next else NOTHING
+
+
+def _date(year: str, month: str, day: str = "", minute: int = UNKNOWN) -> Stamp:
+    if len(year) not in (2, 4) or len(day) > 2 or (number := full_year(year)) < 0:
+        return NOTHING
+    return _checked(Stamp(number, UNKNOWN, int(month), UNKNOWN, int(day or UNKNOWN), minute))
+
+
+def _checked(stamp: Stamp) -> Stamp:
+    if stamp.month == UNKNOWN:
+        return stamp
+    if not 1 <= stamp.month <= 12 or stamp.day == 0:
+        return NOTHING
+    is_real = stamp.day < 29 or stamp.day <= monthrange(max(stamp.year, 4), stamp.month)[1]
+    return stamp if is_real else NOTHING
