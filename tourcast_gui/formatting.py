@@ -34,13 +34,13 @@ def number(value: float | None, decimals: int | None = None, *, signed: bool = F
     return ("+" if signed and rounded > 0 else "") + _locale().toString(rounded, "f", decimals)
 
 
-def compact(value: float | None, digits: int = 3) -> str:
+def compact(value: float | None, digits: int = 3, shortened_from: float = 10_000) -> str:
     """6.41 M, 283 k, 9,512."""
     if value is None or not math.isfinite(value):
         return ""
     rounded = float(f"{value:.{digits}g}")
     for suffix, size in _SUFFIXES.items():
-        if abs(rounded) >= max(size, 10_000):
+        if abs(rounded) >= max(size, shortened_from):
             return f"{number(rounded / size, _without_zeros(rounded / size, digits))} {suffix}"
     return number(value)
 

@@ -48,7 +48,8 @@ class StatusLine(QStatusBar):
         text += f" (80% range: {compact(figure.low)} to {compact(figure.high)})."
         backtest = document.forecasts.backtests.get(result.baseline.history.name)
         if backtest and np.isfinite(error := backtest.typical_error):
-            text += f" Typical error {percent(error, 0 if error >= 1 else 1)}."
+            text += f" Typical error {percent(error, 0 if error >= 1 else 1)}"
+            text += " in normal times." if result.baseline.is_recovering else "."
         self.sentence.setText(text)
 
     def _show_progress(self) -> None:

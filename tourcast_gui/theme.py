@@ -104,8 +104,22 @@ QTabBar::tab {{ background: none; color: {c.muted}; padding: 7px 11px; border: n
 QTabBar::tab:hover {{ color: {c.text}; }}
 QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
 QTabBar::tab:focus {{ background: {c.selection}; }}
-QHeaderView::section {{ background: {c.surface}; color: {c.muted}; padding: 3px 6px; border: none;
+QHeaderView::section {{ background: {c.surface}; color: {c.muted}; padding: 3px 8px; border: none;
     border-bottom: 1px solid {c.border}; }}
+QTableView::item {{ padding: 0 5px; }}
+QTableView::item:selected {{ background: {c.selection}; color: {c.text}; }}
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{ width: 12px; height: 12px;
+    background: {c.surface}; border: 1px solid {c.muted}; border-radius: 2px; }}
+QCheckBox::indicator:unchecked:focus {{ border-color: {c.accent}; background: {c.selection}; }}
+QScrollBar {{ background: {c.window}; border: none; }}
+QScrollBar:vertical {{ width: 12px; }}
+QScrollBar:horizontal {{ height: 12px; }}
+QScrollBar::handle {{ background: {c.border}; border-radius: 4px; margin: 2px; }}
+QScrollBar::handle:vertical {{ min-height: 28px; }}
+QScrollBar::handle:horizontal {{ min-width: 28px; }}
+QScrollBar::handle:hover {{ background: {c.muted}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QSplitter::handle {{ background: {c.border}; }}
 QToolBar {{ border: none; border-bottom: 1px solid {c.border}; padding: 3px 6px; spacing: 4px; }}
 QStatusBar {{ border-top: 1px solid {c.border}; }}

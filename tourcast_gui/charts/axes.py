@@ -56,8 +56,13 @@ class NumberAxis(pg.AxisItem):
         self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=6, tickAlpha=255)
         self.setTickDensity(1.2)
 
+    def boundingRect(self) -> Any:
+        """With room for the labels at the very top and bottom, which would else be dropped."""
+        return super().boundingRect().adjusted(0, -10, 0, 10)
+
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        return [formatting.compact(round(value, 12), 6) + self.suffix for value in values]
+        least = 1000 if max(map(abs, values), default=0) >= 10_000 else 10_000  # all alike
+        return [formatting.compact(round(each, 12), 6, least) + self.suffix for each in values]
 
 
 class PeriodAxis(NumberAxis):

@@ -16,7 +16,8 @@ from tourcast_gui.formatting import number
 
 _MOST_SHADES = 40  # each is slow to draw; beyond the latest ones, dots alone mark what is left out
 _MOST_DOTS = 500
-_HORIZONS_IN_VIEW = 6
+_HORIZONS_IN_VIEW = 5
+_BOLD_PERIODS = 60  # a longer forecast is drawn finer
 
 
 class ForecastChart(Plot):
@@ -140,7 +141,8 @@ class ForecastChart(Plot):
                 colours.line(place),
                 1.1,
             )
-        for place, (name, (values, colour, width)) in enumerate(lines.items()):
+        for place, (name, (values, colour, bold)) in enumerate(lines.items()):
+            width = bold if len(values) <= _BOLD_PERIODS else max(0.6 * bold, 1)
             self.line(ticks, np.r_[joint, values], colour, name, width=width).setZValue(
                 1 - place / 99
             )

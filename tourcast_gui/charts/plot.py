@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QColor, QPen, QWheelEvent
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from tourcast.periods import Calendar
@@ -16,7 +16,7 @@ from tourcast_gui.charts.axes import NumberAxis, PeriodAxis
 from tourcast_gui.charts.crosshair import Crosshair
 from tourcast_gui.charts.legend import Key, Legend
 
-# Past this many points, wide or smoothed lines take Qt too long to draw.
+# Past this many points, wide lines take Qt too long to draw.
 _MANY_POINTS = 1500
 
 
@@ -84,7 +84,7 @@ class Plot(pg.PlotWidget):
         is_long = len(x) > _MANY_POINTS
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
         pen = pg.mkPen(colour, width=1 if is_long else width, style=style)
-        item = pg.PlotDataItem(pen=pen, connect="finite", antialias=not is_long)
+        item = pg.PlotDataItem(pen=pen, connect="finite", antialias=True)
         self.addItem(item)
         item.setDynamicRangeLimit(None)
         if is_long:
@@ -140,6 +140,16 @@ class Plot(pg.PlotWidget):
         item = pg.InfiniteLine(at, angle=90 * upright, pen=pen)
         self.addItem(item)
         return item
+
+    def allow_zoom(self, points: int) -> None:
+        """For a plot in a scrolling view, which should take the wheel only if it has to."""
+        self.setMouseEnabled(x=points > _MANY_POINTS, y=False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if any(self.getViewBox().mouseEnabled()):
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
     def add_key(self, name: str, sample: QPen | QColor) -> None:
         if name:

@@ -44,9 +44,10 @@ class DataPanel(Pane):
         self._series_form = form(
             ("Name", self.name), ("Unit", self.unit), ("Kind", self.kind), ("Ceiling", self.ceiling)
         )
+        self._holidays_heading = Heading("Holidays")
         self._holidays = boxed(
             column(
-                Heading("Holidays"),
+                self._holidays_heading,
                 form(("Destination", self.country), ("Visitors from", self.origins)),
             )
         )
@@ -56,11 +57,11 @@ class DataPanel(Pane):
         self.scroll_through(
             self._series_form,
             Heading("Learn from"),
-            row(self.first, Label("to", wraps=False), self.last),
+            row(self.first, Label("to", wraps=False), self.last, None),
             self.exclusions,
             self._holidays,
             Heading("Past values"),
-            Label("Type or paste over a value to correct it. Delete undoes that.", "muted"),
+            Label("Type over a value to correct it. Delete restores it.", "muted"),
             self.values,
             self.related,
             self.totals,
@@ -82,7 +83,14 @@ class DataPanel(Pane):
 
     def watched(self, entry: Entry) -> tuple[Any, ...]:
         document, plan = self.document, entry.plan
-        settings = (plan.training, plan.drivers, plan.partners, document.method, document.scenario)
+        settings = (
+            plan.training,
+            plan.drivers,
+            plan.partners,
+            document.method,
+            plan.method,
+            document.scenario,
+        )
         return entry.series, self.baseline, len(document.project.entries), *settings
 
     def draw(self, entry: Entry) -> None:
@@ -100,6 +108,10 @@ class DataPanel(Pane):
         self.last.show_value(calendar, last)
         self.exclusions.draw(entry)
         self._holidays.setVisible(calendar.months < 12)
+        scope = ", for this series" if entry.plan.method else ", for all series"
+        self._holidays_heading.setText(
+            "Holidays" + scope * (len(self.document.project.entries) > 1)
+        )
         self.country.show_value([method.country] if method.country else [])
         self.origins.show_value(method.origins)
         self._draw_values(entry)

@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tourcast.errors import TourcastError
-from tourcast.models.base import Summary
+from tourcast.models.base import Spec, Summary
 from tourcast_gui.formatting import exact, parse_number
 from tourcast_gui.widgets.fields import Choice, TextEdit
 from tourcast_gui.widgets.layout import row
@@ -24,6 +24,7 @@ class Shown:
     summary: Summary | None = None  # of the latest fit with these very settings
     weights: tuple[float, ...] = ()  # of `summary.members`
     is_advanced: bool = False
+    owner: Spec | None = None  # whose field is being edited
 
     def chosen(self, field: str) -> Any:
         return self.summary.chosen.get(field) if self.summary else None

@@ -40,7 +40,7 @@ class Exclusions(QWidget):
         self.recovery = boxed(
             column(
                 Heading("Recovery"),
-                Label("Demand is not back yet. If you expect a date and a level, say so.", "muted"),
+                Label("Demand is not back yet. When do you expect it?", "muted"),
                 form(
                     ("Back by", self.back_by),
                     ("Level", row(self.level, Label("% of the level before", wraps=False))),
@@ -69,7 +69,7 @@ class Exclusions(QWidget):
         if training.exclusions is not None:
             self.state.setText("As you set them." if exclusions else "Nothing, as you set it.")
         elif exclusions:
-            self.state.setText("Found by Tourcast. Type here, or drag an edge on the chart.")
+            self.state.setText("Found by Tourcast. Edit them here or on the chart.")
         else:
             self.state.setText("No interruptions or outliers were found." if result else "")
 

@@ -1,6 +1,7 @@
 """Forms built from a spec's fields, so that a new model needs no code in the window."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from inspect import isclass
 from typing import Any
@@ -13,7 +14,14 @@ from tourcast.models.base import ADVANCED, Spec
 from tourcast.models.combination import Member
 from tourcast.models.registry import MODELS
 from tourcast_gui.formatting import percent, tooltip
-from tourcast_gui.panels.editors import ChoiceEditor, Editor, Shown, bare_type, plain_editor
+from tourcast_gui.panels.editors import (
+    ChoiceEditor,
+    Editor,
+    NumbersEditor,
+    Shown,
+    bare_type,
+    plain_editor,
+)
 from tourcast_gui.panels.layers import LayersEditor
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import Fold, boxed, column, empty, form, row
@@ -21,6 +29,7 @@ from tourcast_gui.widgets.text import Label, OneLine
 
 _ORDERS = ("p", "d", "q", "seasonal_p", "seasonal_d", "seasonal_q")
 _HIGHEST_ORDER = 12
+_WEIGHTS = ("weight", "far_weight")
 _ELIDE = Qt.TextElideMode.ElideRight
 
 
@@ -44,7 +53,8 @@ class SpecForm(Editor):
         self._spec: Spec | None = None
         self.editors: dict[str, Editor] = {}
         self._rows = form()
-        self.setLayout(column(self._rows))
+        self._box = column()
+        self.setLayout(self._box)
 
     def show_value(self, value: Spec, shown: Shown) -> None:
         if type(value) is not type(self._spec):
@@ -52,17 +62,15 @@ class SpecForm(Editor):
         self._spec = value
         for field, editor in self.editors.items():
             info, setting = type(value).model_fields[field], getattr(value, field)
-            editor.show_value(setting, shown)
+            editor.show_value(setting, replace(shown, owner=value))
             if info.json_schema_extra == ADVANCED:
                 # A setting that was changed stays in view.
                 self._rows.setRowVisible(editor, shown.is_advanced or setting != info.default)
 
     def _build(self, model: type[Spec]) -> None:
-        outer = self.layout()
-        assert outer
-        empty(outer)
+        empty(self._box)
         self._rows, self.editors = form(), {}
-        outer.addWidget(boxed(self._rows))
+        self._box.addWidget(boxed(self._rows))
         fields = {name: info for name, info in model.model_fields.items() if name != "name"}
         if all(order in fields for order in _ORDERS):
             self._add_orders({order: fields.pop(order) for order in _ORDERS})
@@ -135,8 +143,19 @@ class MemberCard(Editor):
         self.fitted, self.weight = OneLine(role="muted"), Label(wraps=False)
         self.weight.setToolTip("Its weight: how much of the forecast comes from this model")
         self.remove = QToolButton(autoRaise=True, text="✕", toolTip="Remove this model")
-        self.fold = Fold("Settings", self.form)
-        self.fold.beside(self.fitted)
+        self.weights = {
+            field: NumbersEditor(field, _title(field), False, field != "weight")
+            for field in _WEIGHTS
+        }
+        self._weighting = boxed(
+            form(*((_title(field), each) for field, each in self.weights.items()))
+        )
+        for field, editor in self.weights.items():
+            editor.committed.connect(
+                lambda value, field=field: self.amend(self._member, **{field: value})
+            )
+            editor.refused.connect(self.refused)
+        self.fold = Fold("Settings", boxed(column(self.form, self._weighting)), self.fitted)
         inside = column(row(self.enabled, None, self.weight, self.remove), self.fold, spacing=0)
         inside.setContentsMargins(8, 4, 6, 6)
         card = boxed(inside)
@@ -162,6 +181,10 @@ class MemberCard(Editor):
         self.weight.setText("" if place is None else percent(100 * shown.weights[place], 0))
         label = ran[place].label if place is not None else "Skipped: see the notes" if ran else ""
         self.fitted.setText("" if label == caption else label)
+        is_weighted = getattr(shown.owner, "rule", None) == "weighted mean"
+        self._weighting.setVisible(is_weighted and shown.is_advanced)
+        for field, editor in self.weights.items():
+            editor.show_value(getattr(value, field), Shown())
         self._show_form()
 
     def _show_form(self) -> None:
@@ -206,6 +229,10 @@ class MembersEditor(Editor):
     def _change(self, place: int, member: Member | None) -> None:
         kept = [member] if member else []
         self.committed.emit((*self._members[:place], *kept, *self._members[place + 1 :]))
+
+
+def _title(field: str) -> str:
+    return Member.model_fields[field].title or field
 
 
 def summary_line(spec: Any) -> str:

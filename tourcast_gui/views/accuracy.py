@@ -22,8 +22,8 @@ class AccuracyView(Pane):
         self.sentence, self.detail = Label(role="title"), Label()
         self.notes = Label(role="muted")
         self.chart, self.runs = Plot("Typical error by horizon"), Plot("Earlier forecasts")
-        self.chart.setMinimumHeight(250)
-        self.runs.setMinimumHeight(220)
+        self.chart.setFixedHeight(300)
+        self.runs.setFixedHeight(240)
         self.measures = Measures("Accuracy on periods that the models had not seen")
         self._figures = (self.chart, self.measures, self.runs)
         self.scroll_through(self.sentence, self.detail, *self._figures, self.notes, None)
@@ -76,7 +76,9 @@ class AccuracyView(Pane):
             elif name == YARDSTICK:
                 self.chart.line(steps, values, colours.history, name, width=1.6, dashed=True)
             else:
-                self.chart.line(steps, values, colours.line(place - 1), name, width=1)
+                self.chart.line(
+                    steps, values, theme.tint(colours.line(place - 1), 0.6), name, width=1
+                )
         highest = np.nan_to_num(list(errors.values())).max()
         self.chart.setYRange(0, 1.05 * highest or 1, padding=0)
 

@@ -42,21 +42,25 @@ class FitView(DiagnosedPane):
         self.verdict = Label(role="muted")
         self.chart, self.residuals = Plot("Fitted values"), Plot("Errors of the fit")
         self.acf, self.pacf = Plot("Autocorrelation"), Plot("Partial autocorrelation")
-        for plot, height in ((self.chart, 220), (self.residuals, 125), (self.acf, 150)):
-            plot.setMinimumHeight(height)
+        for plot, height in (
+            (self.chart, 250),
+            (self.residuals, 140),
+            (self.acf, 160),
+            (self.pacf, 160),
+        ):
+            plot.setFixedHeight(height)
         share_x([self.chart, self.residuals])
-        self.chart.setMouseEnabled(x=True, y=False)
         self.measures = Measures("Accuracy on the fit")
         self.coefficients, self.statistics = _Listing("Coefficients"), _Listing("Statistics")
         self.candidates = _Listing("Candidates tried, best first")
         self._viewed: tuple[Any, ...] = ()
         for choice in (self.model, self.subject):
             choice.committed.connect(self.redraw)
-            choice.setMaximumWidth(340 if choice is self.model else 120)
+            choice.setFixedWidth(340 if choice is self.model else 120)
         correlations = row(Label("Correlations of", wraps=False), self.subject, self.verdict)
         correlations.setStretch(2, 1)
         self.scroll_through(
-            row(Label("Model", wraps=False), self.model, Label()),
+            row(Label("Model", wraps=False), self.model, None),
             self.chart,
             self.residuals,
             correlations,
@@ -95,6 +99,7 @@ class FitView(DiagnosedPane):
             return
         colours, history, fitted = theme.colours(), baseline.history, baseline.summary.fitted
         errors = baseline.learned - fitted
+        fitted = np.where(np.isnan(baseline.learned), np.nan, fitted)
 
         def describe(tick: int) -> str:
             if not history.start <= tick <= history.last:
@@ -105,12 +110,13 @@ class FitView(DiagnosedPane):
             return "\n".join([history.calendar.display(tick), *texts])
 
         self.chart.begin(calendar=history.calendar, describe=describe)
-        self.chart.line(history.ticks, history.values, colours.history, "Actual", width=1.4)
+        self.chart.line(history.ticks, history.values, colours.exclusion, "Actual", width=1.4)
         name = "Fitted, one period ahead"
-        self.chart.line(history.ticks, fitted, colours.forecast, name, width=1.4)
+        self.chart.line(history.ticks, fitted, colours.forecast, name, width=1.6)
         self.residuals.begin("Errors (residuals)", history.calendar, describe=describe)
         self.residuals.rule(0, colours.muted)
         self.residuals.line(history.ticks, errors, colours.adjusted, width=1.2)
+        self.chart.allow_zoom(len(errors))
         self.chart.setXRange(history.start, history.last, padding=0.01)
 
     def _draw_correlations(self, diagnostics: Diagnostics | None) -> None:

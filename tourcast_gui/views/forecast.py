@@ -3,6 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
 
 from tourcast.project.model import Entry
@@ -15,7 +16,7 @@ from tourcast_gui.widgets.text import Label, OneLine, button
 
 
 class Notes(QWidget):
-    """The first note, with the others a click away."""
+    """One line of notes, with the rest a click away."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,6 +26,7 @@ class Notes(QWidget):
         self.all.hide()
         layout = row(self.first, self.all, self.more)
         layout.setContentsMargins(12, 0, 12, 0)
+        self.first.setMinimumHeight(self.more.sizeHint().height())
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         layout.setAlignment(self.more, Qt.AlignmentFlag.AlignTop)
@@ -37,6 +39,14 @@ class Notes(QWidget):
         self.all.setText("\n".join(notes))
         count = f"Read {len(notes)} notes" if notes[1:] else "Read the note"
         self.more.setText(count if self.all.isHidden() else "Less")
+        self._offer_more()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_more()
+
+    def _offer_more(self) -> None:
+        needed = self.fontMetrics().horizontalAdvance(self.first.text()) + 24
+        self.more.setVisible(needed > self.width() or self.first.isHidden())
 
     def _toggle(self) -> None:
         is_open = self.all.isHidden()

@@ -21,7 +21,8 @@ from tourcast_gui.widgets.text import Label
 
 _SLICE_SECONDS = 0.012
 _SHOW_SECONDS = 0.5
-_NOTES = 4
+_NOTES = 4  # the column
+_FINE = Attention()
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class _Row:
     value: float = math.nan
     growth: float = math.nan
     error: float = math.nan
-    attention: Attention = Attention()
+    attention: Attention = _FINE
 
 
 _SORT_KEYS: tuple[Callable[[_Row], Any], ...] = (

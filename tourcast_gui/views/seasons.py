@@ -4,6 +4,7 @@ import numpy as np
 
 from tourcast.baseline import Baseline
 from tourcast.diagnostics import Diagnostics
+from tourcast.frozen import Array
 from tourcast.periods import Calendar
 from tourcast.project.model import Entry
 from tourcast_gui import theme
@@ -91,9 +92,11 @@ class SeasonsView(DiagnosedPane):
     def _draw_components(self, baseline: Baseline | None) -> None:
         components = baseline.forecast.components if baseline else {}
         self._components_box.setVisible(bool(components))
+        for plot in (self.chart, self.shape):
+            plot.setMaximumHeight(plot.minimumHeight() if components else 10_000)
         while len(self.components) < len(components):
             self.components.append(Plot("Component"))
-            self.components[-1].setMinimumHeight(150)
+            self.components[-1].setFixedHeight(160)
             self.components[-1].y_axis.setWidth(58)
             self._stack.addWidget(self.components[-1])
         for place, plot in enumerate(self.components):
@@ -103,11 +106,22 @@ class SeasonsView(DiagnosedPane):
         colours, history = theme.colours(), baseline.history
         for plot, (name, values) in zip(self.components, components.items(), strict=False):
             plot.setAccessibleName(name)
-            plot.setMouseEnabled(x=True, y=False)
+            plot.allow_zoom(len(values))
             plot.begin(name[:1].upper() + name[1:], history.calendar)
             plot.line(history.start + np.arange(len(values)), values, colours.forecast, width=1.4)
+            if name.lower().startswith("trend") and (bends := _changepoints(baseline, values)):
+                ticks = history.start + np.array(bends)
+                plot.dots(ticks, values[bends], colours.adjusted, "Changepoints")
             plot.rule(history.last + 0.5, colours.muted, upright=True)
             plot.enableAutoRange()
+
+
+def _changepoints(baseline: Baseline, trend: Array) -> list[int]:
+    """Places in the trend. The model counts from 1, at the first value that it learned from."""
+    chosen = (each.chosen for each in (baseline.summary, *baseline.summary.members))
+    counts = next((each["changepoints"] for each in chosen if "changepoints" in each), ())
+    first = int(np.isfinite(trend).argmax())
+    return [first + count - 1 for count in counts if first + count <= len(trend)]
 
 
 def _position(calendar: Calendar, place: int, season: int) -> str:

@@ -155,7 +155,7 @@ class Choice(QComboBox):
 class Stepper(QSpinBox):
     """A whole number."""
 
-    committed = Signal(object)
+    committed = Signal(int)
 
     def __init__(self, name: str, lowest: int, highest: int) -> None:
         super().__init__(minimum=lowest, maximum=highest)

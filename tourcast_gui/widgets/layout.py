@@ -1,6 +1,6 @@
 """Rows, columns, forms and folding sections, spaced alike everywhere."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -56,44 +56,52 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+def _held(layout: QLayout) -> list[QWidget | QLayout]:
+    """In order. Not by `itemAt`: PySide's wrappers of layout items outlive them, and then crash."""
+    owner = layout.parentWidget()
+    near: list[Any] = [*layout.children(), *(owner.children() if owner else ())]
+    places = {layout.indexOf(each): each for each in near if isinstance(each, QWidget | QLayout)}
+    return [places[place] for place in sorted(places) if place >= 0]
+
+
 def empty(layout: QLayout) -> None:
-    """Delete all that a layout holds."""
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
-        elif inner := item.layout():
-            empty(inner)
+    """Delete the widgets and layouts that a layout holds."""
+    for part in _held(layout):
+        if isinstance(part, QWidget):
+            layout.removeWidget(part)
+            part.hide()
+        else:
+            empty(part)
+        part.deleteLater()
 
 
 def order_tabs(root: QWidget) -> None:
     """Make Tab follow the layout, where controls were made in another order than they stand."""
-
-    def within(item: Any) -> Iterator[QWidget]:
-        widget = item if isinstance(item, QWidget) else item.widget()
-        if isinstance(widget, QTabWidget):
-            yield widget.tabBar()
-        if isinstance(widget, QScrollArea):
-            parts = [widget.widget()]
-        elif isinstance(widget, QTabWidget | QSplitter):
-            parts = [widget.widget(place) for place in range(widget.count())]
-        elif widget is not None and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-            yield widget
-            return
-        else:
-            layout = (item if widget is None else widget).layout()
-            parts = [layout.itemAt(place) for place in range(layout.count() if layout else 0)]
-        for part in parts:
-            yield from within(part)
-
-    for first, second in pairwise(within(root)):
+    for first, second in pairwise(_controls(root)):
         QWidget.setTabOrder(first, second)
+
+
+def _controls(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    inside: Sequence[QWidget | QLayout | None] = ()
+    if isinstance(part, QLayout):
+        inside = _held(part)
+    elif isinstance(part, QScrollArea):
+        inside = [part.widget()]
+    elif isinstance(part, QTabWidget | QSplitter):
+        bar = [part.tabBar()] if isinstance(part, QTabWidget) else []
+        inside = [*bar, *(part.widget(place) for place in range(part.count()))]
+    elif part is not None and part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
+    elif part is not None:
+        inside = [part.layout()]
+    for each in inside:
+        yield from _controls(each)
 
 
 class Fold(QWidget):
     """A section that stays shut until asked for, such as "Advanced"."""
 
-    def __init__(self, title: str, content: QWidget) -> None:
+    def __init__(self, title: str, content: QWidget, beside: QWidget | None = None) -> None:
         super().__init__()
         self.toggle = QToolButton()
         self.toggle.setText(title)
@@ -106,14 +114,10 @@ class Fold(QWidget):
         self.toggle.setIconSize(self.toggle.iconSize() * 0.6)
         self.toggle.toggled.connect(self._open)
         self._content = content
-        self._header = row(self.toggle, None)
-        self.setLayout(column(self._header, content, spacing=4))
+        header = row(self.toggle, beside)
+        header.setStretch(1, 1)
+        self.setLayout(column(header, content, spacing=4))
         self._open(False)
-
-    def beside(self, widget: QWidget) -> None:
-        """Put a widget in the rest of the title's line."""
-        self._header.takeAt(1)
-        self._header.addWidget(widget, 1)
 
     def _open(self, is_open: bool) -> None:
         self.toggle.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
