@@ -5,7 +5,6 @@ from typing import Any
 
 from PySide6.QtCore import QLocale, QObject, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
 
 from tourcast.engine import Update
 from tourcast.errors import TourcastError
@@ -13,6 +12,7 @@ from tourcast.exporting.report import Report, Selection
 from tourcast.pipeline import compute_baseline
 from tourcast.plan import Request
 from tourcast.worker import Failure
+from tourcast_gui.charts.plot import Plot
 from tourcast_gui.document import Document
 from tourcast_gui.exporting.images import chart_image, save_chart
 from tourcast_gui.exporting.tasks import Task, carry_out
@@ -46,7 +46,7 @@ class Exporter(QObject):
         """The suffix decides: .xlsx, .pdf, .csv, or the chart on screen as .png or .svg."""
         try:
             if path.suffix.lower() in (".png", ".svg"):
-                save_chart(self._chart(), path)
+                save_chart(*self._chart(), path)
                 self._succeed(path, 0)
             else:
                 self._start(path, self.decimal_comma)
@@ -61,19 +61,20 @@ class Exporter(QObject):
 
     def copy_chart(self) -> None:
         try:
-            QGuiApplication.clipboard().setImage(chart_image(self._chart()))
+            QGuiApplication.clipboard().setImage(chart_image(*self._chart()))
             self.told.emit("Copied the chart.", "note")
         except TourcastError as error:
             self.told.emit(str(error), "error")
 
-    def _chart(self) -> QWidget:
+    def _chart(self) -> tuple[Plot, str]:
+        """The chart on screen, and a title for it."""
         document = self._document
         if (chart := document.current_chart()) is None:
             raise TourcastError("There is no chart on screen: open a tab that shows one.")
         name = document.selected
         if name and not (document.failure or document.forecasts.results.is_settled(name)):
             raise TourcastError("The chart is still being updated: try again once it is ready.")
-        return chart
+        return chart, name or ""
 
     def _start(self, path: Path | None, decimal_comma: bool) -> None:
         document, forecasts = self._document, self._document.forecasts

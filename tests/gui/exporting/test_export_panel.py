@@ -123,11 +123,15 @@ def test_the_chart_is_saved_sharp_and_as_vectors(document, chart, click, settle,
     document.load(project_of(monthly(arrivals())))
     assert "still being updated" in click("Chart as PNG", tmp_path / "a.png")
     settle()
+    on_screen = chart.grab().toImage()
     click("Chart as PNG", tmp_path / "a.png")
     click("Chart as SVG", tmp_path / "a.svg")
     image = QImage(str(tmp_path / "a.png"))
-    assert (image.width(), image.height()) == (800, 600)
-    assert "#ff0000" in {image.pixelColor(700, y).name() for y in range(600)}
+    assert (image.width(), image.height()) == (800, 664)
+    red = [y for y in range(664) if image.pixelColor(700, y).name() == "#ff0000"]
+    assert len(red) >= 11  # twice the line's width on screen
     drawing = ElementTree.parse(tmp_path / "a.svg")
-    assert "<b>Arrivals</b>" in [text.text for text in drawing.findall(".//{*}text")]
+    words = {text.text for text in drawing.findall(".//{*}text")}
+    assert {"Arrivals", "<b>Arrivals</b>"} <= words
     assert not drawing.findall(".//{*}image")
+    assert chart.grab().toImage() == on_screen
