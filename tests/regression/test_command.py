@@ -35,6 +35,16 @@ def test_a_file_a_project_and_python_agree(panel_file, tmp_path, command):
         pd.testing.assert_frame_equal(command(path).drop(columns="reason"), expected)
 
 
+def test_a_panel_as_people_save_it_gives_the_same_forecast(panel_file, tmp_path, command):
+    panel = pd.read_csv(panel_file)
+    panel.to_csv(tmp_path / "german.csv", index=False, sep=";", decimal=",", encoding="utf-16")
+    panel[::-1].to_excel(tmp_path / "titled.xlsx", index=False, startrow=3, startcol=1)
+    dated = panel.assign(year=pd.to_datetime(panel.year.astype(str), format="%Y"))
+    dated.to_excel(tmp_path / "dated.xlsx", index=False)
+    for name in ("german.csv", "titled.xlsx", "dated.xlsx"):
+        pd.testing.assert_frame_equal(command(tmp_path / name), command(panel_file))
+
+
 def test_models_and_factors_are_defined_by_options(panel_file, command):
     found = command(
         panel_file,

@@ -50,6 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--leave-out", type=int, nargs="*", metavar="YEAR", help="unusual years (default: slumps)")
     add("--sheet", metavar="NAME", help="the workbook's sheet")
     add("--decimal", choices=("point", "comma"), help="the decimal mark in the file")
+    add("--text-as-missing", action="store_true", help="read text among the numbers as blank")
 
     add = parser.add_argument_group("models").add_argument
     add(
@@ -120,7 +121,7 @@ def _study(arguments: Namespace) -> Study:
         settings["candidates"] = tuple(map(_candidate, arguments.model))
         settings.setdefault("chosen", None)
     derived = tuple(map(_derived, arguments.derive))
-    options = ReadOptions(decimal=arguments.decimal)
+    options = ReadOptions(decimal=arguments.decimal, text_as_missing=arguments.text_as_missing)
 
     if arguments.file.suffix.lower() == ".tourcast":
         study = with_roles(_saved_study(arguments.file), **roles)

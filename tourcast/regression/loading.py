@@ -1,5 +1,6 @@
 """Panels and future factor values, from files and from pandas."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 EXAMPLE = RESOURCES / "regression" / "Made-up countries.csv"
 MAX_ROWS, MAX_COLUMNS = 100_000, 200
 _LARGEST = 1e30
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def read_panel(path: str | Path, options: ReadOptions | None = None) -> Panel:
@@ -88,6 +90,8 @@ def _panel(name: str, columns: Iterable[tuple[str, Any]]) -> Panel:
     for place, (title, cells) in enumerate(columns):
         if len(cells) > MAX_ROWS or place >= MAX_COLUMNS:
             raise TourcastError(f"A panel can hold {MAX_ROWS:,} rows and {MAX_COLUMNS} columns.")
+        if isinstance(cells, tuple) and all(map(_DATE.fullmatch, cells)):
+            cells = np.array([cell[:4] for cell in cells], dtype=float)  # years, kept as dates
         if not isinstance(cells, np.ndarray):
             texts.append(TextColumn(name=title, cells=tuple(cell.strip() for cell in cells)))
         elif (huge := np.abs(cells) > _LARGEST).any():

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from tourcast.engine import Update
 from tourcast.errors import TourcastError
+from tourcast.reading.result import Question
 from tourcast.reading.source import ReadRequest
 from tourcast.regression.loading import requested_panel, requested_study, with_loaded_future
 from tourcast.regression.panel import Panel
@@ -18,6 +20,7 @@ from tourcast.regression.study import Study
 from tourcast.worker import Failure
 from tourcast_gui.exporting.exporter import uses_decimal_comma
 from tourcast_gui.regression.session import PRIORITY, Session
+from tourcast_gui.storage import question
 
 _TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
 _TYPES = {".xlsx": "Excel workbook", ".csv": "CSV file"}
@@ -80,6 +83,10 @@ class Files(QObject):
     ) -> None:
         def receive(update: Update) -> None:
             for outcome in update.outcomes.values():
+                doubt = outcome.error if isinstance(outcome, Failure) else None
+                if isinstance(doubt, Question) and doubt.answers and isinstance(item, ReadRequest):
+                    self._settle(doubt, item, partial(self._run, channel, task, use=use))
+                    return
                 try:
                     if isinstance(outcome, Failure):
                         raise TourcastError(outcome.message)
@@ -90,3 +97,15 @@ class Files(QObject):
         self.told.emit("", "note")
         jobs = self._session.document.jobs
         jobs.submit(channel, task, [item], receive, priority=PRIORITY, cached=False)
+
+    def _settle(
+        self, doubt: Question, request: ReadRequest, read: Callable[[ReadRequest], None]
+    ) -> None:
+        box = question(self._widget, f"{doubt.cause}.")
+        for value, meaning in doubt.answers.items():
+            answered = request.replace(options=request.options.replace(**{doubt.option: value}))
+            choice = box.addButton(meaning, QMessageBox.ButtonRole.AcceptRole)
+            choice.clicked.connect(lambda _=False, answered=answered: read(answered))
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.finished.connect(box.deleteLater)
+        box.open()

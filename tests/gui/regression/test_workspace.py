@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLineEdit
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLineEdit, QMessageBox
 
 from tourcast.regression import regress
 from tourcast.regression.loading import EXAMPLE
@@ -55,6 +55,19 @@ def test_a_file_that_is_no_panel_is_refused_in_place(empty, settle, tmp_path, do
     settle()
     assert "no column of years" in empty.invitation.message.text()
     assert document.project.regression is None
+
+
+def test_a_doubt_in_the_file_is_put_to_the_planner(empty, settle, tmp_path):
+    lines = EXAMPLE.read_text().splitlines()
+    lines[2] = lines[2].removesuffix("0") + "maybe"
+    (tmp_path / "panel.csv").write_text("\n".join(lines))
+    empty.open_panel(tmp_path / "panel.csv")
+    settle()
+    box = empty.findChild(QMessageBox)
+    assert '"maybe"' in box.text()
+    next(each for each in box.buttons() if "missing" in each.text()).click()
+    settle()
+    assert '1 row dropped, as "Island" is blank: Aldmoor 2012.' in empty.data.notes.text()
 
 
 def test_every_view_follows_the_selected_model(workspace):
