@@ -38,6 +38,10 @@ class Bagged(SingleModel):
         return model
 
     @property
+    def takes_drivers(self) -> bool:  # type: ignore[override]
+        return self.model.takes_drivers
+
+    @property
     def caption(self) -> str:
         return f"{self.model.caption}, bagged"
 

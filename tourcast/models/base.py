@@ -14,7 +14,7 @@ from tourcast.frozen import Array, Frozen
 @dataclass(frozen=True, eq=False)
 class Regressor:
     name: str
-    values: Array  # from the history's first period to the end of the horizon
+    values: Array  # from the history's first period to the horizon's end; a holiday's may go on
     is_holiday: bool = False
 
 
@@ -30,6 +30,7 @@ class History:
     floor: float = -np.inf
     ceiling: float = np.inf
     offset: int = 0  # how many earlier periods were cut off before a model got these
+    is_sparse: bool = False  # the values stand for rare counts, where a spike is nothing odd
 
     @property
     def whole_seasons(self) -> tuple[int, ...]:

@@ -6,6 +6,8 @@ import scipy
 from tourcast.frozen import Array, Mask, Ticks
 from tourcast.models.base import History
 
+_FEWEST_TURNS = 8
+_SPARSE = 0.2
 _MOST_CLOSURES = 3  # a year; more runs of zeros than this are just rare visitors
 
 
@@ -28,11 +30,17 @@ class Closures:
             if history.has_short_periods:  # a closed winter says nothing about Mondays
                 values = np.where(in_long_run, np.nan, values)
             turns = np.r_[values, np.full(-len(values) % season, np.nan)].reshape(-1, season)
-            self._in_cycle = _always_zero(turns, 8 if history.has_short_periods else 3)
+            latest = _telling_turns(history.values, turns) if history.has_short_periods else 3
+            self._in_cycle = _always_zero(turns, latest)
 
     def at(self, times: Ticks) -> Mask:
         in_year = self._in_year[(times % self._year).astype(int)]
         return in_year | self._in_cycle[times % len(self._in_cycle)]
+
+    def is_sparse(self, history: History) -> bool:
+        """Whether zeros are common even when the place is open."""
+        zeros = np.flatnonzero(history.values == 0)
+        return bool((~self.at(zeros)).sum() > _SPARSE * history.known)
 
     def open_values(self, values: Array) -> Array:
         """With a yearly closure as a gap: no smooth season of weeks or days can follow it."""
@@ -44,6 +52,13 @@ class Closures:
         """Zeros that last a week or more."""
         runs, _ = scipy.ndimage.label(values == 0)
         return (runs > 0) & (np.bincount(runs)[runs] >= self._week)
+
+
+def _telling_turns(values: Array, turns: Array) -> int:
+    """How many zeros in a row are too many for chance, given how common they are when open."""
+    is_open = np.resize(~_always_zero(turns, _FEWEST_TURNS), len(values)) & np.isfinite(values)
+    chance = ((values[is_open] == 0).sum() + 1) / (is_open.sum() + 2)
+    return max(_FEWEST_TURNS, int(np.log(1e-3) / np.log(chance)))
 
 
 def _always_zero(turns: Array, latest: int) -> Mask:

@@ -72,7 +72,7 @@ class _ProfileFit(Fit):
 
     def _tamed(self, history: History) -> Array:
         values = (history.values - self._line(len(history.values))) / self._scale
-        return self._odd.replaced(values)
+        return values if history.is_sparse else self._odd.replaced(values)
 
 
 def _departures(values: Array, window: int) -> Array:

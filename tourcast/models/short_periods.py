@@ -2,8 +2,6 @@
 
 from typing import Literal
 
-import numpy as np
-
 from tourcast.models.base import History, Spec
 from tourcast.models.closures import Closures
 from tourcast.models.combination import Combination, Member
@@ -13,13 +11,12 @@ from tourcast.models.sarima import Sarima
 from tourcast.models.theta import Theta
 from tourcast.models.transforms import TransformName
 
-_SPARSE = 0.2  # the share of zeros, in open periods, past which a square root forecasts too little
-
 
 def recipe(history: History) -> Combination:
     if history.known < 8:
         return _combined("mean", SeasonalNaive())
-    transform: TransformName = "none" if _is_sparse(history) else "sqrt"
+    # A square root would forecast the usual period, a zero, and so too small a total.
+    transform: TransformName = "none" if Closures(history).is_sparse(history) else "sqrt"
     profile, theta = Profile(transform=transform), Theta(transform=transform)
     # With a difference, SARIMA would carry the last hours' level through every later day.
     sarima = Sarima(transform=transform, d=0 if history.day > 1 else None)
@@ -35,8 +32,3 @@ def recipe(history: History) -> Combination:
 
 def _combined(rule: Literal["mean", "median"], *specs: Spec) -> Combination:
     return Combination(members=tuple(Member(spec=spec) for spec in specs), rule=rule)
-
-
-def _is_sparse(history: History) -> bool:
-    zeros = np.flatnonzero(history.values == 0)
-    return bool(zeros.size and (~Closures(history).at(zeros)).sum() > _SPARSE * history.known)

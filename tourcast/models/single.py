@@ -69,7 +69,8 @@ class _OnOriginalScale(Fit):
             self._seasons = tuple(n for n in history.whole_seasons[:1] if n <= spec.longest_cycle)
         inner = self._inner_history(whole, self._after_last)
         # What looks odd may be a driver's doing.
-        if self._cycles and not (spec.keeps_odd_values or inner.regressors or inner.partners):
+        keeps = spec.keeps_odd_values or inner.is_sparse or inner.regressors or inner.partners
+        if self._cycles and not keeps:
             self._odd = OddValues(inner.values, history.day)
             inner = replace(inner, values=self._odd.replaced(inner.values))
         settled = spec.model_copy(update={"transform": transform})
@@ -79,8 +80,9 @@ class _OnOriginalScale(Fit):
         notes = summary.notes
         if transform != spec.transform and spec.transform == "log":
             notes += (f"{spec.title} cannot take the log of values that reach zero.",)
-        if history.has_short_periods and history.day == 1 and not history.uneven_year:
-            notes += (_NO_YEAR,) * (self._cycles is not None)
+        is_daily = len(history.seasons) > 1 and history.day == 1
+        if self._cycles and is_daily and not history.uneven_year:
+            notes += (_NO_YEAR,)
         self.summary = replace(
             summary,
             spec=spec,
@@ -127,6 +129,7 @@ class _OnOriginalScale(Fit):
             regressors=trimmed(regressors, None),
             partners=trimmed(whole.partners, end),
             offset=whole.offset + self._first,
+            is_sparse=self._closures.is_sparse(self._history),
         )
 
     def _over_history(self, inner: Array, history: History) -> Array:
