@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tourcast.assets import RESOURCES
+from tourcast.models.base import History
 from tourcast.periods import MONTHLY, QUARTERLY, YEARLY
 from tourcast.series import Series
 
@@ -45,3 +47,17 @@ def arrivals(months=96, seed=0, level=10_000, noise=0.03):
 def monthly(values, name="Arrivals", first="2012-01", **fields):
     start = MONTHLY.span(first)[0]
     return Series(name=name, calendar=MONTHLY, start=start, values=values, **fields)
+
+
+def airline():
+    """Box and Jenkins's airline passengers, in thousands."""
+    return (
+        pd.read_csv(RESOURCES / "examples" / "airline_passengers.csv").iloc[:, 1].to_numpy() / 1e3
+    )
+
+
+def history_of(values, season=12):
+    seasons = (float(season),) if season > 1 else ()
+    return History(
+        np.array(values, dtype=float), seasons, floor=0 if np.nanmin(values) >= 0 else -np.inf
+    )

@@ -41,15 +41,19 @@ def diagnose(baseline: Baseline) -> Diagnostics:
     chosen = sarima.chosen if sarima else {"d": 1, "seasonal_d": int(baseline.season > 1)}
     season, values = baseline.season, baseline.learned
     residuals = values - baseline.summary.fitted
-    differences = TRANSFORMS[chosen.get("transform", "none")].forward(values)
+    forward = TRANSFORMS[chosen.get("transform", "none")].forward
+    differences = forward(values)
+    # On the original scale the busy seasons' errors would drown the rest.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        shocks = differences - forward(baseline.summary.fitted)
     lags = [1] * chosen["d"] + [season] * chosen["seasonal_d"]
     for lag in lags:
         differences = differences[lag:] - differences[:-lag]
     most = min(max(2 * season, 10), _MOST_LAGS)
-    of_residuals = _correlogram(residuals, most)
+    of_residuals = _correlogram(shocks, most)
     is_sarima = sarima is baseline.summary
     estimated = sum(chosen[order] for order in ("p", "q", "seasonal_p", "seasonal_q") if is_sarima)
-    p_value = _ljung_box(of_residuals.acf, int(np.isfinite(residuals).sum()), estimated)
+    p_value = _ljung_box(of_residuals.acf, int(np.isfinite(shocks).sum()), estimated)
     series = baseline.history
     first = max(series.start // season, series.last // season - _MOST_TURNS + 1) * season
     starts = np.arange(first, series.last + 1, season)

@@ -14,7 +14,6 @@ from tourcast.models.base import History, Regressor, Summary
 from tourcast.models.gaps import filled
 from tourcast.plan import Request, Training
 from tourcast.preparing.prepare import Preparation
-from tourcast.preparing.robust import runs
 from tourcast.series import Series
 
 _DRIVER_COVERAGE = 0.9  # of the training range
@@ -77,7 +76,7 @@ def compute_baseline(request: Request) -> Baseline:
         is_recovering=prepared.is_recovering,
         notes=(
             *series.notes,
-            *_data_notes(series, prepared.kept),
+            *_season_note(series, prepared.kept),
             *prepared.notes,
             *driver_notes,
             *_unused_drivers(drivers, fit.summary),
@@ -91,10 +90,8 @@ def _restored(summary: Summary, factors: Array) -> Summary:
     return replace(summary, fitted=summary.fitted * factors, members=members)
 
 
-def _data_notes(series: Series, kept: Array) -> Iterator[str]:
+def _season_note(series: Series, kept: Array) -> Iterator[str]:
     calendar = series.calendar
-    if gaps := runs(np.isnan(series.values)):
-        yield f"Values are missing for {calendar.display_spans(series.start + np.array(gaps))}."
     known = np.flatnonzero(np.isfinite(kept))
     if calendar.seasons and known[-1] - known[0] + 1 < 2 * calendar.seasons[0]:
         needed = calendar.count(int(np.ceil(2 * calendar.seasons[0])))

@@ -98,6 +98,7 @@ def _linearise(values: Array, parameters: Array, forms: list[Form]) -> tuple[Arr
 
 
 def _starting_values(values: Array, season: int, forms: list[Form]) -> Array:
+    """These lead to a season that changes. A fixed one is at times more likely, yet errs more."""
     opening = filled(values, season)[: max(4 * season, 10)]
     shapes = {"N": np.zeros(season), "A": seasonal_shape(opening, season)}
     if any(form.season == "M" for form in forms):

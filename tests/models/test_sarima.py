@@ -1,0 +1,110 @@
+"""R's figures are from forecast 8.20."""
+
+from dataclasses import astuple, replace
+
+import numpy as np
+import pytest
+from pytest import approx
+from statsmodels.tsa.statespace.sarimax import SARIMAX
+from statsmodels.tsa.stattools import kpss
+
+from tests.samples import airline, arrivals, history_of, shared_series
+from tourcast.accuracy import measure
+from tourcast.baseline import interval
+from tourcast.errors import TourcastError
+from tourcast.models.arima_likelihood import Likelihood, Orders, difference_polynomial
+from tourcast.models.base import Regressor
+from tourcast.models.differencing import kpss_statistic
+from tourcast.models.sarima import Sarima
+
+
+def by_hand(*orders, **settings):
+    names = ("p", "d", "q", "seasonal_p", "seasonal_d", "seasonal_q")
+    return Sarima(**dict(zip(names, orders, strict=True)), **({"transform": "none"} | settings))
+
+
+def test_brazil_matches_r():
+    fit = Sarima(transform="none").fit(history_of(shared_series("brazil", "2003", "2009").values))
+    assert fit.summary.label == "SARIMA(0,1,1)(0,1,1)12"
+    assert [c.value for c in fit.summary.coefficients] == approx([-0.7044, -0.5354], rel=0.005)
+    assert fit.summary.statistics["Log-likelihood"] == approx(-846.64, abs=0.01)
+    assert fit.summary.statistics["BIC"] == approx(1706.07, abs=0.02)
+    assert fit.forecast(54).point[-1] == approx(206_730, rel=0.005)
+
+
+def test_cement_matches_r():
+    training = shared_series("cement", "1988", "2007").values
+    point = by_hand(1, 0, 1, 2, 1, 1, drift=True).fit(history_of(training, 4)).forecast(10).point
+    accuracy = measure(shared_series("cement", "2008").values[:10], point, training, 4)
+    assert astuple(accuracy) == approx((-161, 216, 186, -7.71, 8.68, 1.27, 1.26, 0.387), rel=0.006)
+
+
+def test_the_airline_model_is_found_and_matches_r():
+    fit = Sarima(transform="log").fit(history_of(airline()))
+    summary, forecast = fit.summary, fit.forecast(12)
+    assert summary.label == next(iter(summary.candidates)) == "SARIMA(0,1,1)(0,1,1)12"
+    assert [c.value for c in summary.coefficients] == approx([-0.40183, -0.55694], abs=0.002)
+    assert [c.standard_error for c in summary.coefficients] == approx([0.08964, 0.0731], rel=0.01)
+    assert summary.statistics["Log-likelihood"] == approx(244.6995, abs=0.01)
+    assert forecast.point[-1] == approx(477.24, rel=0.001)
+    assert interval(forecast.paths[:, -1], 80) == approx((429.49, 530.31), rel=0.01)
+    assert interval(forecast.paths[:, -1], 95) == approx((406.17, 560.75), rel=0.015)
+
+
+@pytest.mark.parametrize("gap", [slice(0), slice(70, 100), [20, 21, 50, 142]], ids=str)
+@pytest.mark.parametrize(
+    ("orders", "differences", "coefficients"),
+    [
+        ((0, 1, 0, 1), (1, 1), [-0.4, -0.6]),
+        ((2, 1, 1, 1), (0, 1), [0.5, 0.3, -0.2, 0.2, -0.7]),
+        ((1, 0, 1, 0), (1, 0), [-0.2, 0.9]),
+        ((1, 2, 0, 0), (0, 0), [0.9, 0.3, -0.2]),
+    ],
+)
+def test_likelihood_matches_statsmodels(gap, orders, differences, coefficients):
+    values = np.log(airline()) * 20 - 110
+    values[gap] = np.nan
+    (p, q, seasonal_p, seasonal_q), (d, seasonal_d) = orders, differences
+    likelihood = Likelihood(values, np.ones((1, 144)), difference_polynomial(d, seasonal_d, 12), 12)
+    ours = likelihood(coefficients, Orders(*orders, has_constant=False))
+    model = SARIMAX(
+        values, order=(p, d, q), seasonal_order=(seasonal_p, seasonal_d, seasonal_q, 12)
+    )
+    model.ssm.initial_variance = 1e9
+    assert ours.log_likelihood == approx(model.loglike([*coefficients, ours.variance]), abs=0.01)
+
+
+def test_the_search_reaches_statsmodels_optimum_across_a_30_month_gap():
+    values = np.log(airline()) * 20
+    values[70:100] = np.nan
+    summary = by_hand(0, 1, 1, 0, 1, 1).fit(history_of(values)).summary
+    theirs = SARIMAX(values - 110, order=(0, 1, 1), seasonal_order=(0, 1, 1, 12)).fit(disp=False)
+    assert summary.statistics["Log-likelihood"] == approx(theirs.llf, abs=0.01)
+    assert [c.value for c in summary.coefficients] == approx(theirs.params[:2], abs=0.005)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_kpss_matches_statsmodels():
+    assert kpss_statistic(airline()) == approx(kpss(airline(), nlags=2)[0])
+
+
+def test_a_drivers_effect_is_recovered_and_a_useless_one_is_named():
+    rate = np.random.default_rng(1).normal(0, 1, 132).cumsum()
+    drivers = (Regressor("Rate", rate), Regressor("Clock", np.arange(132.0)))
+    past = replace(history_of(arrivals(120, noise=0.005) + 500 * rate[:120]), regressors=drivers)
+    summary = by_hand(0, 1, 1, 0, 1, 1).fit(past).summary
+    assert {c.name: c.value for c in summary.coefficients}["Rate"] == approx(500, rel=0.05)
+    assert "Clock is not used" in summary.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("spec", "season", "words"),
+    [
+        (by_hand(2, 1, 0, 3, 1, 0), 12, "too large for the data"),
+        (by_hand(0, 1, 1, 0, 1, 1), 1, "seasonal orders"),
+        (by_hand(0, 1, 1, 0, 1, 1, drift=True), 12, "drift"),
+    ],
+)
+def test_impossible_orders_are_refused(spec, season, words):
+    with pytest.raises(TourcastError, match=words):
+        spec.fit(history_of(arrivals(40), season))
