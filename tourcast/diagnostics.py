@@ -41,7 +41,7 @@ def diagnose(baseline: Baseline) -> Diagnostics:
     chosen = sarima.chosen if sarima else {"d": 1, "seasonal_d": int(baseline.season > 1)}
     season, values = baseline.season, baseline.learned
     residuals = values - baseline.summary.fitted
-    forward = TRANSFORMS[chosen.get("transform", "none")].forward
+    forward = TRANSFORMS[sarima.chosen["transform"] if sarima else "none"].forward
     differences = forward(values)
     # On the original scale the busy seasons' errors would drown the rest.
     with np.errstate(divide="ignore", invalid="ignore"):

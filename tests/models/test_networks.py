@@ -63,9 +63,10 @@ def test_periodic_ar_learns_a_rule_for_each_quarter():
     for time in range(1, 400):
         values.append((2, -1.5, -1, 0)[time % 4] * values[-1] + shocks[time])
     past = history_of(np.cumsum(values) + 5 * np.arange(400), 4)
+    linear = {"lags": (1,), "transform": "none"}
     errors = [
         np.nanstd(past.values - spec.fit(past).summary.fitted)
-        for spec in (PeriodicAr(lags=(1,)), Mlp(layers=(), lags=(1,)))
+        for spec in (PeriodicAr(**linear), Mlp(layers=(), **linear))
     ]
     assert errors[0] < 0.6 * errors[1]
 

@@ -24,10 +24,14 @@ def test_cement_matches_r():
     assert measures == approx((222, 191, 8.85, 1.30, 0.579), rel=0.006)
 
 
-def test_multiplicative_form_forecasts_like_rs():
-    spec = Ets(error="multiplicative", trend="damped", season="multiplicative")
-    fit = spec.fit(history_of(airline()))
-    assert fit.forecast(12).point[[0, 6, 11]] == approx([441.80, 613.18, 451.97], rel=0.025)
+@pytest.mark.filterwarnings("ignore")
+def test_multiplicative_form_matches_statsmodels():
+    values = arrivals(120) / 1e4
+    spec = Ets(error="multiplicative", trend="additive", season="multiplicative")
+    fit = spec.fit(history_of(values))
+    theirs = ETSModel(values, "mul", "add", seasonal="mul", seasonal_periods=12).fit(disp=False)
+    assert fit.summary.statistics["Log-likelihood"] == approx(theirs.llf, abs=0.1)
+    assert fit.forecast(12).point == approx(theirs.forecast(12), rel=0.001)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -89,7 +89,7 @@ def search(
         *counts, constant = (
             min(max(each), top) for *each, top in zip(wanted, lowest, highest, strict=True)
         )
-        orders = Orders(*counts, has_constant=bool(constant))  # type: ignore[misc]
+        orders = Orders._make((*counts, bool(constant)))
         if orders not in estimates:
             estimates[orders] = estimate(likelihood, orders, neighbour, _ROUGH)
             score = estimates[orders].criterion(criterion, likelihood.observations)

@@ -64,7 +64,7 @@ class _CombinedFit(Fit):
         members = tuple(fit.summary for fit in self._fits)
         fitted = np.array([member.fitted for member in members])
         self._near: Array = np.ones(len(fits))
-        self._far = self._near
+        self._far: Array = self._near
         if spec.rule == "weighted mean":
             trust = recent_trust(history.values - fitted, max(2 * history.season, 8))
             self._near = trust * [member.weight for member, _ in fits]

@@ -25,7 +25,7 @@ def usable_drivers(history: History, differences: Array) -> tuple[list[Driver], 
     """The drivers that still tell something new once differenced, and a note on each other one."""
     length = len(history.values)
     seen = np.isfinite(np.convolve(history.values, differences, "valid"))
-    columns = [np.ones(int(seen.sum()))]
+    columns: list[Array] = [np.ones(int(seen.sum()))]
     drivers, notes = [], []
     for place, regressor in enumerate(history.regressors):
         if regressor.is_holiday:

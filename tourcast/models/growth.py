@@ -94,7 +94,7 @@ class _GrowthFit(Fit):
         if len(rates) > 1:
             weights = _recency(len(rates), _GROWTH_MEMORY)
             weights /= weights.sum()
-            mean = weights @ rates
+            mean = float(weights @ rates)
             self._swing = float(np.sqrt(weights @ (rates - mean) ** 2 / (1 - weights @ weights)))
             error = self._swing * np.sqrt(weights @ weights)
         elif not rates.any():

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from tourcast.errors import TourcastError
-from tourcast.frozen import Array
+from tourcast.frozen import Array, Ticks
 from tourcast.models.arima_likelihood import difference_polynomial
 from tourcast.models.base import Fit, Forecast, History, Spec, Summary
 from tourcast.models.draws import PATHS, normal_draws
@@ -133,7 +133,7 @@ class NetworkFit(Fit):
         lag = self._design.difference
         return np.r_[np.full(lag, np.nan), values[lag:] - values[:-lag]] if lag else values
 
-    def _undifferenced(self, standard: Array, values: Array, times: Array) -> Array:
+    def _undifferenced(self, standard: Array, values: Array, times: Ticks) -> Array:
         lag = self._design.difference
         return standard * self._scale + self._centre + (values[times - lag] if lag else 0)
 
@@ -160,7 +160,7 @@ class NetworkFit(Fit):
         length = len(self._history.values)
         return [np.nan_to_num(each / np.nanstd(each[:length])) for each in changes]
 
-    def _driver_inputs(self, drivers: list[Array], times: Array) -> Array:
+    def _driver_inputs(self, drivers: list[Array], times: Ticks) -> Array:
         rows = [
             driver[np.maximum(times - lag, 0)]
             for driver in drivers
@@ -168,12 +168,12 @@ class NetworkFit(Fit):
         ]
         return np.array(rows).reshape(len(rows), len(times))
 
-    def _inputs(self, standard: Array, drivers: list[Array], times: Array) -> Array:
+    def _inputs(self, standard: Array, drivers: list[Array], times: Ticks) -> Array:
         return np.vstack(
             [standard[times - self._lags[:, None]], self._driver_inputs(drivers, times)]
         )
 
-    def _answers(self, standard: Array, drivers: list[Array], times: Array) -> Array:
+    def _answers(self, standard: Array, drivers: list[Array], times: Ticks) -> Array:
         inputs = self._inputs(standard, drivers, times)
         answers = np.empty((self._design.steps, len(times)))
         for position, networks in enumerate(self._networks):

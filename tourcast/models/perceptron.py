@@ -38,7 +38,7 @@ class Networks:
 
     def signals(self, inputs: Array) -> list[Array]:
         """From (inputs, cases), what leaves each layer: (networks, outputs, cases)."""
-        signals = [inputs.astype(np.float32, copy=False)]
+        signals: list[Array] = [inputs.astype(np.float32, copy=False)]
         for layer in self.layers:
             sums = layer[..., :-1] @ signals[-1]
             sums += layer[..., -1:]

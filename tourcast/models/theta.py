@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 from pydantic import Field
 
-from tourcast.frozen import Array
+from tourcast.frozen import Array, Ticks
 from tourcast.models.base import ADVANCED, Coefficient, Fit, Forecast, History, Summary
 from tourcast.models.differencing import is_seasonal
 from tourcast.models.draws import normal_draws
@@ -76,7 +76,7 @@ class _ThetaFit(Fit):
         return Forecast(self._seasonal(line, times), self._seasonal(line + spread * wander, times))
 
     def one_step(self, history: History) -> Array:
-        times = np.arange(len(history.values))
+        times = np.arange(len(history.values), dtype=np.int64)
         detrended = self._adjusted(history.values) - self._drift * times
         known = np.isfinite(detrended)
         levels = _levels(detrended[known], self._alpha)[known.cumsum() - known]
@@ -85,7 +85,8 @@ class _ThetaFit(Fit):
     def _learn_season(self, history: History, cycles: int | None) -> None:
         values, season = history.values, history.season
         season = season if is_seasonal(values, season) else 1
-        self._factors, self._offsets = np.ones(season), np.zeros(season)
+        self._factors: Array = np.ones(season)
+        self._offsets: Array = np.zeros(season)
         if season == 1:
             return
         if np.nanmin(values) > 0:
@@ -102,7 +103,7 @@ class _ThetaFit(Fit):
         positions = np.arange(len(values)) % len(self._factors)
         return (values - self._offsets[positions]) / self._factors[positions]
 
-    def _seasonal(self, adjusted: Array, times: Array) -> Array:
+    def _seasonal(self, adjusted: Array, times: Ticks) -> Array:
         positions = times % len(self._factors)
         return adjusted * self._factors[positions] + self._offsets[positions]
 

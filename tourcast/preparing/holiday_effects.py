@@ -26,7 +26,8 @@ def holiday_effects(
     moves = [changes(holiday.values[: len(values)], per_year)[known] for holiday in holidays]
     open_places = [i for i, move in enumerate(moves) if (np.abs(move) > 0.1).sum() >= _FEWEST_MOVES]
     chosen: list[int] = []
-    effects, unexplained = np.empty(0), float(surprise @ surprise)
+    effects: Array = np.empty(0)
+    unexplained = float(surprise @ surprise)
     while open_places and len(chosen) < _MOST_HOLIDAYS:
         fits = {i: _regress(surprise, [moves[j] for j in (*chosen, i)]) for i in open_places}
         best = min(fits, key=lambda place: fits[place][1])
