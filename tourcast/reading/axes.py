@@ -93,6 +93,9 @@ def find_axes(sheet: Sheet, known: StampArray, options: ReadOptions) -> tuple[Sh
 
 def _axes(sheet: Sheet, known: StampArray, options: ReadOptions) -> list[Axis]:
     lines = [line for line in find_lines(sheet, known, options) if line.fields]
+    # A date or two in the heading of an empty column make no second table.
+    least = 3 if any(line.variety > 12 for line in lines) else 0
+    lines = [line for line in lines if line.variety >= least or len(line.fields) == 1]
     lines = [line for line in lines if not _is_values(line, lines)]
     has_numbers = (sheet.kinds == Cell.NUMBER).any(axis=0)
     has_numbers[[line.column for line in lines]] = False

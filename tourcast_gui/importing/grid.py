@@ -1,0 +1,95 @@
+"""The raw sheet, with its periods, labels and values highlighted."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTableView
+
+from tourcast.reading.preview import Role, SheetPreview
+from tourcast.reading.sheet import column_letters
+from tourcast_gui import formatting, theme
+from tourcast_gui.widgets.table import ROOT, Index
+
+_Data = Qt.ItemDataRole
+_WIDEST_COLUMN = 190
+
+
+def role_colour(role: int) -> QColor:
+    colours = theme.colours()
+    colour = {Role.PERIOD: colours.event, Role.LABEL: colours.good}.get(Role(role))
+    return theme.tint(colour, 0.3) if colour else theme.tint(colours.forecast, 0.16)
+
+
+class _Model(QAbstractTableModel):
+    sheet: SheetPreview | None = None
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.sheet.roles.shape[0] if self.sheet else 0
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self.sheet.roles.shape[1] if self.sheet else 0
+
+    def data(self, index: Index, role: int = _Data.DisplayRole) -> Any:
+        if self.sheet is None:
+            return None
+        text = self.sheet.cells[index.row()][index.column()]
+        use = int(self.sheet.roles[index.row(), index.column()])
+        match role:
+            case _Data.DisplayRole:
+                return text
+            case _Data.ToolTipRole if len(text) > 12:
+                return formatting.tooltip(text)
+            case _Data.BackgroundRole if use:
+                return role_colour(use)
+            case _Data.ForegroundRole if not use:
+                return QColor(theme.colours().muted)
+            case _Data.AccessibleDescriptionRole if use:
+                return Role(use).name.capitalize()
+            case _Data.TextAlignmentRole if use == Role.VALUE:
+                return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return None
+
+    def headerData(self, section: int, side: Qt.Orientation, role: int = _Data.DisplayRole) -> Any:
+        if role != _Data.DisplayRole:
+            return None
+        return column_letters(section) if side == Qt.Orientation.Horizontal else str(section + 1)
+
+
+class SheetGrid(QTableView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Cells of the file")
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+
+    def show_sheet(self, sheet: SheetPreview) -> None:
+        """The same cells read in a new way stay where they are on screen."""
+        model = self._model
+        if model.sheet and model.sheet.cells == sheet.cells:
+            model.sheet = sheet
+            self.viewport().update()
+            return
+        model.beginResetModel()
+        model.sheet = sheet
+        model.endResetModel()
+        measure = self.fontMetrics().horizontalAdvance
+        for column, texts in enumerate(zip(*sheet.cells[:30], strict=True)):
+            # A title should not widen its column, so the two longest texts are passed over.
+            usual = sorted(texts, key=len)[-3 if len(texts) > 9 else -1]
+            self.setColumnWidth(column, min(max(measure(usual) + 24, 80), _WIDEST_COLUMN))
+
+    def selected_cells(self) -> str | None:
+        """As "B2:D9". A range that reaches the last row or column stays open, to grow with it."""
+        spans, sheet = list(self.selectionModel().selection()), self._model.sheet
+        if not spans or sheet is None:
+            return None
+        top, left = min(span.top() for span in spans), min(span.left() for span in spans)
+        bottom, right = max(span.bottom() for span in spans), max(span.right() for span in spans)
+        last_row = "" if top < bottom == self._model.rowCount() - 1 else str(bottom + 1)
+        last_column = "" if left < right == self._model.columnCount() - 1 else column_letters(right)
+        return f"{column_letters(left)}{top + 1}:{last_column}{last_row}"

@@ -1,0 +1,101 @@
+"""The form in which the planner corrects a reading."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from tourcast.periods import Frequency
+from tourcast.reading.cube import REPEAT_ANSWERS
+from tourcast.reading.source import ReadOptions
+from tourcast_gui.formatting import caption
+from tourcast_gui.widgets.fields import Choice, TextEdit
+from tourcast_gui.widgets.layout import Fold, boxed, column, empty, form, row
+from tourcast_gui.widgets.text import Label
+
+_AUTO = ("Automatic", None)
+_PER = [(f"Make {each}", each) for each in list(Frequency)[-2::-1]]
+_CHOICES: dict[str, tuple[str, list[tuple[str, Any]]]] = {
+    "per": ("Periods", [("As in the file", None), *_PER]),
+    "combine": ("Combine values by", [_AUTO, ("Adding up", "sum"), ("Averaging", "mean")]),
+    "decimal": ("Numbers", [_AUTO, ("1,234.5", "point"), ("1.234,5", "comma")]),
+    "date_order": (
+        "Dates",
+        [_AUTO, ("Day first", "dmy"), ("Month first", "mdy"), ("Year first", "ymd")],
+    ),
+    "repeats": (
+        "Repeated periods",
+        [_AUTO, *((text, value) for value, text in REPEAT_ANSWERS.items())],
+    ),
+    "fiscal_year": (
+        "Fiscal years",
+        [_AUTO, ("Named by start", "starts"), ("Named by end", "ends"), ("None", "calendar")],
+    ),
+}
+_TEXTS = {
+    "year": ("Year", "If the file has none"),
+    "first_period": ("First period", "If none: 2019-01"),
+}
+_TICKS = {
+    "text_as_missing": "Read text among the numbers as missing",
+    "keep_growth": "Keep growth rates and running totals",
+}
+
+
+class OptionsForm(QWidget):
+    edited = Signal(dict)  # the fields of `ReadOptions` to change
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fields: dict[str, Any] = {name: Choice(*each) for name, each in _CHOICES.items()}
+        self.fields |= {name: TextEdit(*each) for name, each in _TEXTS.items()}
+        for name, field in self.fields.items():
+            field.committed.connect(partial(self._edit, name))
+        self.ticks = {name: QCheckBox(text) for name, text in _TICKS.items()}
+        for name, tick in self.ticks.items():
+            tick.clicked.connect(lambda is_on, name=name: self._edit(name, is_on))
+        self.keys: dict[str, QCheckBox] = {}
+        self._key_grid = QGridLayout()
+        self._grouping = boxed(column(Label("One series for each"), self._key_grid, spacing=3))
+
+        def pair(*names: str) -> Any:
+            return form(
+                *((self.fields[name].accessibleName(), self.fields[name]) for name in names)
+            )
+
+        rarer = row(
+            pair("decimal", "date_order", "year"),
+            pair("repeats", "fiscal_year", "first_period"),
+            spacing=12,
+        )
+        self.more = Fold("More ways to read", boxed(column(rarer, *self.ticks.values())))
+        self.setLayout(
+            column(self._grouping, row(pair("per"), pair("combine"), spacing=12), self.more)
+        )
+
+    def show_options(self, options: ReadOptions, key_columns: tuple[str, ...]) -> None:
+        for name, field in self.fields.items():
+            value = getattr(options, name)
+            field.show_value(value if name in _CHOICES else str(value or ""))
+        self.fields["combine"].setEnabled(options.per is not None)
+        for name, tick in self.ticks.items():
+            tick.setChecked(getattr(options, name))
+        if key_columns != tuple(self.keys):
+            empty(self._key_grid)
+            self.keys = {name: QCheckBox(caption(name[:32])) for name in key_columns}
+            for place, tick in enumerate(self.keys.values()):
+                self._key_grid.addWidget(tick, *divmod(place, 2))
+                tick.clicked.connect(self._regroup)
+        grouped = map(str.casefold, key_columns if options.group_by is None else options.group_by)
+        wanted = set(grouped)
+        for name, tick in self.keys.items():
+            tick.setChecked(name.casefold() in wanted)
+        self._grouping.setVisible(bool(key_columns))
+
+    def _edit(self, name: str, value: Any) -> None:
+        self.edited.emit({name: None if value == "" else value})
+
+    def _regroup(self) -> None:
+        names = tuple(name for name, tick in self.keys.items() if tick.isChecked())
+        self.edited.emit({"group_by": None if len(names) == len(self.keys) else names})

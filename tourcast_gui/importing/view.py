@@ -1,0 +1,196 @@
+"""The import view: the raw sheet beside the series that were read from it."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
+from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
+
+from tourcast.errors import TourcastError
+from tourcast.reading.preview import Preview, Role, SheetPreview
+from tourcast.reading.result import Question, Reading
+from tourcast.reading.source import ReadRequest
+from tourcast_gui.formatting import caption
+from tourcast_gui.importing.grid import SheetGrid, role_colour
+from tourcast_gui.importing.options import OptionsForm
+from tourcast_gui.importing.picker import SeriesPicker
+from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.layout import boxed, column, empty, order_tabs, row
+from tourcast_gui.widgets.text import Label, Message, OneLine, button
+
+_MARKS = {
+    "period_cells": ("Periods", Role.PERIOD),
+    "value_cells": ("Values", Role.VALUE),
+    "label_cells": ("Names", Role.LABEL),
+}
+_NOTES_SHOWN = 2
+
+
+class ImportView(QDialog):
+    options_changed = Signal(object)  # `ReadOptions`, to be answered with `show_preview`
+
+    def __init__(self, request: ReadRequest, parent: QWidget, *, picks_all: bool) -> None:
+        super().__init__(parent)
+        names = ", ".join(path.name for path in request.paths[:3]) or "pasted cells"
+        self.setWindowTitle(f"Import {names}")
+        self._options, self._picks_all = request.options, picks_all
+        self._preview: Preview | None = None
+        self._reading: Reading | None = None
+        self.is_waiting = False
+
+        self.message = Message()
+        self.answers: list[QPushButton] = []
+        self._answer_row = row()
+        self.sheets = Choice("Sheet")
+        self.sheets.committed.connect(self._show_sheet)
+        self._sheet_row = boxed(row(Label("Sheet", wraps=False), self.sheets))
+        self.grid = SheetGrid()
+        self.marks = {name: self._mark_button(name) for name in _MARKS}
+        self.unmark = button("Clear marks", self._clear_marks, "link")
+        self._extent = OneLine(role="muted")
+        marking = row(
+            Label("Select cells and mark them as", wraps=False),
+            *self.marks.values(),
+            self.unmark,
+            None,
+        )
+        self.picker = SeriesPicker()
+        self.picker.changed.connect(self._enable)
+        self.form = OptionsForm()
+        self.form.edited.connect(self._change)
+        self._progress = QProgressBar(textVisible=False, maximumWidth=160)
+        self._progress.setAccessibleName("Reading")
+        self.confirm = button("Import", self.accept, "primary")
+        self.confirm.setDefault(True)
+
+        left = column(self._sheet_row, self.grid, marking)
+        right = column(self.picker, self.form, spacing=8)
+        right.setStretch(0, 1)
+        middle = row(left, right, spacing=14)
+        middle.setStretch(0, 8)
+        middle.setStretch(1, 7)
+        footer = row(self._extent, self._progress, button("Cancel", self.reject), self.confirm)
+        footer.setStretch(0, 1)
+        layout = column(self.message, self._answer_row, middle, footer, margin=12, spacing=8)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        room = self.screen().availableSize()
+        self.resize(min(1240, room.width() - 40), min(680, room.height() - 60))
+
+    def picked(self) -> Reading:
+        assert self._reading is not None
+        return self._reading.only(self.picker.picked)
+
+    def show_preview(self, preview: Preview) -> None:
+        is_first, self._preview = self._preview is None, preview
+        outcome = preview.outcome
+        self._reading = outcome if isinstance(outcome, Reading) else None
+        self._wait(False)
+        self.form.show_options(self._options, preview.key_columns)
+        self.picker.show_reading(self._reading, self._picks_all)
+        self._show_outcome(outcome)
+        has_files = len({sheet.file for sheet in preview.sheets}) > 1
+        titles = (", ".join(filter(None, (s.file * has_files, s.name))) for s in preview.sheets)
+        self.sheets.set_options((title, place) for place, title in enumerate(titles))
+        self._sheet_row.setVisible(len(preview.sheets) > 1)
+        if is_first:
+            used = (place for place, sheet in enumerate(preview.sheets) if sheet.roles.any())
+            self.sheets.show_value(next(used, 0))
+            (self.answers[0] if self.answers else self.picker.search).setFocus()
+        self._show_sheet()
+        order_tabs(self)
+
+    def show_progress(self, fraction: float) -> None:
+        self._progress.setValue(round(100 * fraction))
+
+    def show_failure(self, sentence: str) -> None:
+        self._reading = None
+        self._wait(False)
+        self.picker.show_reading(None, self._picks_all)
+        self._show_outcome(TourcastError(sentence))
+
+    def _show_outcome(self, outcome: Reading | TourcastError) -> None:
+        empty(self._answer_row)
+        self.answers = []
+        if isinstance(outcome, Reading):
+            self.message.say(" ".join(outcome.notes[:_NOTES_SHOWN]))
+        elif not isinstance(outcome, Question):
+            self.message.say(str(outcome), "error")
+        elif outcome.answers:
+            self.message.say(f"{outcome.cause}. How should it be read?", "warning")
+            for value, text in outcome.answers.items():
+                self.answers.append(
+                    button(caption(text), partial(self._change, {outcome.option: value}))
+                )
+            self._answer_row.addLayout(row(*self.answers, None))
+        else:
+            field = self.form.fields[outcome.option]
+            self.message.say(
+                f'{outcome.cause}: type it under "{field.accessibleName()}".', "warning"
+            )
+            self.form.more.toggle.setChecked(True)
+
+    @property
+    def _sheet(self) -> SheetPreview:
+        assert self._preview is not None
+        return self._preview.sheets[self.sheets.value or 0]
+
+    def _show_sheet(self) -> None:
+        sheet = self._sheet
+        self.grid.show_sheet(sheet)
+        (rows, columns), shown = sheet.size, sheet.roles.shape
+        is_cut = f" The first {shown[0]:,} by {shown[1]:,} are shown." * (shown != sheet.size)
+        self._extent.setText(f"{rows:,} rows by {columns:,} columns.{is_cut}")
+        for name, mark in self.marks.items():
+            cells = getattr(self._options, name)
+            mark.setText(_MARKS[name][0] + (f" {cells}" if cells else ""))
+        self.unmark.setVisible(any(getattr(self._options, name) for name in _MARKS))
+
+    def _mark_button(self, name: str) -> QPushButton:
+        title, role = _MARKS[name]
+        mark = button(title, partial(self._mark, name))
+        mark.setAccessibleName(f"Mark the selected cells as {title.lower()}")
+        swatch = QPixmap(14, 14)
+        swatch.fill(role_colour(role))
+        mark.setIcon(QIcon(swatch))
+        return mark
+
+    def _mark(self, name: str) -> None:
+        if cells := self.grid.selected_cells():
+            self.grid.clearSelection()
+            self._change({name: cells, "sheet": self._sheet.name or None})
+        else:
+            self.message.say("Select the cells in the sheet first.", "warning")
+
+    def _clear_marks(self) -> None:
+        self._change(dict.fromkeys([*_MARKS, "sheet"]))
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        try:
+            self._options = self._options.replace(**changes)
+        except TourcastError as error:
+            self.message.say(str(error), "error")
+        else:
+            self._wait(True)
+            self.options_changed.emit(self._options)
+
+    def _wait(self, is_waiting: bool) -> None:
+        self.is_waiting = is_waiting
+        self._progress.setValue(0)
+        self._progress.setVisible(is_waiting)
+        self._enable()
+
+    def _enable(self) -> None:
+        count = len(self.picker.picked)
+        self.confirm.setEnabled(count > 0 and self._reading is not None and not self.is_waiting)
+        self.confirm.setText(f"Import {count:,} series" if count else "Import")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Enter in the search box must not import whatever happens to be ticked.
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and self.picker.search.hasFocus() and self.picker.search.text():
+            self.picker.table.setFocus()
+            self.picker.table.selectRow(0)
+        else:
+            super().keyPressEvent(event)
