@@ -46,9 +46,11 @@ def holiday_regressors(
     """
     if calendar.frequency is Frequency.YEARLY:
         return ()
+    is_daily = calendar.frequency in (Frequency.DAILY, Frequency.INTRADAY)
+    if is_daily:  # a holiday just past the end already draws travellers
+        ticks = np.arange(ticks[0], ticks[-1] + 1 + 2 * calendar.per_week)
     days = calendar.starts(ticks).astype("datetime64[D]")
     first, last = days[[0, -1]].astype("datetime64[Y]").astype(int) + 1970
-    is_daily = calendar.frequency in (Frequency.DAILY, Frequency.INTRADAY)
     found: dict[bytes, Regressor] = {}  # countries share many holidays
     for code in dict.fromkeys(map(country_code, places)):
         for name, dates in _dates_by_name(code, int(first) - 1, int(last) + 1).items():

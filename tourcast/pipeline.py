@@ -17,6 +17,7 @@ from tourcast.preparing.prepare import Preparation
 from tourcast.series import Series
 
 _DRIVER_COVERAGE = 0.9  # of the training range
+_HUGE = 1e30  # paths are kept in single precision, to halve their memory
 
 
 def training_series(series: Series, training: Training) -> Series:
@@ -69,7 +70,7 @@ def compute_baseline(request: Request) -> Baseline:
         forecast=replace(
             forecast,
             point=forecast.point.clip(floor, ceiling),
-            paths=forecast.paths.clip(floor, ceiling).astype(np.float32),
+            paths=forecast.paths.clip(max(floor, -_HUGE), min(ceiling, _HUGE)).astype(np.float32),
             members=tuple(line.clip(floor, ceiling) for line in forecast.members),
         ),
         exclusions=tuple(prepared.exclusions),

@@ -154,3 +154,17 @@ def test_holidays_that_do_not_help_change_nothing():
 def test_a_rate_stays_under_its_ceiling():
     series = monthly((arrivals() / 165).clip(0, 100), kind="rate", ceiling=100)
     assert interval(forecast(series, 24).forecast.paths, 95)[1].max() == 100
+
+
+def test_components_add_up_through_a_recovery():
+    found = forecast(pandemic(132), method=Method(model="prophet")).forecast
+    assert sum(found.components.values())[-12:] == approx(found.point)
+
+
+def test_a_holiday_just_past_the_horizon_is_felt():
+    ticks = np.arange(DAILY.span("2019")[0], DAILY.span("2024-12")[0])
+    is_eve = np.isin(DAILY.starts(ticks), [np.datetime64(f"{y}-12-24") for y in range(2019, 2024)])
+    values = np.random.default_rng(0).normal(1000, 10, len(ticks)) * (1 + is_eve / 2)
+    series = Series(name="", calendar=DAILY, start=int(ticks[0]), values=values)
+    short, long = (forecast(series, days, Method(country="US")).forecast.point for days in (24, 40))
+    assert short == approx(long[:24], rel=1e-3)

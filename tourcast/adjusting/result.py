@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from tourcast.baseline import Baseline, interval
 from tourcast.frozen import Array
 
@@ -26,7 +28,9 @@ class Result:
     remainder: Array | None = None  # of a total: the share of `final` that no part covers
 
     def interval(self, percent: float) -> tuple[Array, Array]:
-        return interval(self.paths, percent)
+        low, high = interval(self.paths, percent)
+        # Paths are rounded to single precision, which must not leave a certain value outside.
+        return np.minimum(low, self.final), np.maximum(high, self.final)
 
     def columns(self) -> dict[str, Array]:
         names = ("baseline", "adjusted", "lo80", "hi80", "lo95", "hi95")

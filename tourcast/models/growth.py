@@ -90,7 +90,7 @@ class _GrowthFit(Fit):
         """The posterior mean, given the usual growth as a prior."""
         years = np.flatnonzero(levels > 0)
         rates = np.diff(np.log(levels[years])) / np.diff(years)
-        mean, self._swing, error = (rates.sum() if years.size else 0.0), _ASSUMED_SWING, np.inf
+        mean, self._swing, error = float(rates.sum()), _ASSUMED_SWING, np.inf
         if len(rates) > 1:
             weights = _recency(len(rates), _GROWTH_MEMORY)
             weights /= weights.sum()

@@ -9,7 +9,7 @@ from pydantic import Field
 from tourcast.errors import TourcastError
 from tourcast.frozen import Array
 from tourcast.models.base import ADVANCED, Fit, History
-from tourcast.models.differencing import is_seasonal
+from tourcast.models.differencing import differences_needed, is_seasonal
 from tourcast.models.gaps import filled, seasonal_shape
 from tourcast.models.lagged_network import Design, NetworkFit
 from tourcast.models.perceptron import Activation
@@ -60,7 +60,7 @@ class Mlp(SingleModel):
         True,
         title="Work on changes",
         description="On the change from a cycle before, or from the period before if there is "
-        "no season.",
+        "no season and the level wanders.",
         json_schema_extra=ADVANCED,
     )
     strategy: Literal["recursive", "direct"] = Field(
@@ -94,9 +94,16 @@ class Mlp(SingleModel):
         self.require(history, 12)
         season, length = history.season, len(history.values)
         if self.periodic and season == 1:
-            raise TourcastError("A periodic model needs a season, seen at least twice.")
+            raise TourcastError(
+                "A periodic model needs a cycle of 2 to 24 periods, seen at least twice."
+            )
         lags = self.lags or _default_lags(season, history.known, self.periodic)
-        difference = season if is_seasonal(history.values, season) else 1
+        is_cyclic = is_seasonal(history.values, season)
+        difference = (
+            season
+            if is_cyclic
+            else differences_needed(history.values / np.nanstd(history.values), 1)
+        )
         shape = "-".join(map(str, (len(set(lags)), *self.layers)))
         steps = max(min(max(2 * season, 6), length // 5), 1) if self.strategy == "direct" else 1
         return Design(

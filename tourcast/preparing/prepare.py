@@ -70,8 +70,15 @@ class Preparation:
                 wanted = outlook.anchor[blocks[self._length :]]
                 known = np.isfinite(wanted)
                 factors = factors * wanted[known].sum() / (forecast.point[known].sum() or 1)
+        components = dict(forecast.components)
+        whole = np.r_[self.factors[: self._length], factors]
+        if components and not np.allclose(whole, 1):
+            components["Recovery, shifts and moving holidays"] = sum(components.values()) * (
+                whole - 1
+            )
         return replace(
             forecast,
+            components=components,
             point=forecast.point * factors,
             paths=forecast.paths * factors * doubt,
             members=tuple(line * factors for line in forecast.members),
