@@ -1,6 +1,7 @@
 """The status line: the headline sentence, and the progress of whatever is running."""
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from tourcast.adjusting.outlook import headline
@@ -22,6 +23,9 @@ class StatusLine(QStatusBar):
         self.bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self.bar.setAccessibleName("Progress")
         self.bar.setFixedWidth(140)
+        # Setting the bar paints the window at once, which must not happen halfway through an edit.
+        self._steps, self._soon = 0, QTimer(self, singleShot=True, interval=40)
+        self._soon.timeout.connect(lambda: self.bar.setValue(self._steps))
         self.cancel = button("Cancel", document.jobs.cancel_all, "link")
         self.resume = button("Resume", document.forecasts.resume, "link")
         self.addWidget(self.sentence, 1)
@@ -61,7 +65,9 @@ class StatusLine(QStatusBar):
             self.activity.setText(f"{channel}: {size - forecasts.waiting:,} of {size:,}")
         else:
             self.activity.setText("Cancelled" if is_paused else channel)
-        self.bar.setValue(round(_STEPS * progress.get(channel, 0)))
+        self._steps = round(_STEPS * progress.get(channel, 0))
+        if not self._soon.isActive():
+            self._soon.start()
         self.bar.setVisible(bool(channel))
         self.cancel.setVisible(bool(channel))
         self.resume.setVisible(is_paused)

@@ -127,8 +127,9 @@ class Storage(QObject):
         return self.save() if answer == _Button.Save else answer == _Button.Discard
 
     def close(self) -> None:
-        self._document.changed.disconnect(self._follow)
-        self.autosave.clear()
+        """Give up any unsaved changes."""
+        self._saved = self._document.project
+        self._compare()
         self.autosave.wait()
 
     def _load(self, project: Project, path: Path | None, title: str, saved: Project) -> None:

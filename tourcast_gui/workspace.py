@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
@@ -24,6 +24,9 @@ from tourcast_gui.views.forecast import ForecastView
 from tourcast_gui.views.overview import Overview
 from tourcast_gui.views.seasons import SeasonsView
 from tourcast_gui.widgets.layout import column, order_tabs
+from tourcast_gui.widgets.text import Label
+
+_OUT_OF_DATE = "Cancelled: out of date"
 
 
 class _Page(QWidget):
@@ -105,6 +108,12 @@ class Workspace(QSplitter):
                 "Export": lambda: self.export,
             },
         )
+        self.state = Label(wraps=False)
+        self.state.setAccessibleName("State of the forecast")
+        self.state.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.state.setFixedWidth(self.fontMetrics().horizontalAdvance(_OUT_OF_DATE) + 24)
+        self.state.setContentsMargins(0, 0, 12, 7)
+        self.views.setCornerWidget(self.state)
         self.panels.setMinimumWidth(350)
         for place, part in enumerate((self.series, self.views, self.panels)):
             self.addWidget(part)
@@ -130,6 +139,12 @@ class Workspace(QSplitter):
         document = self._document
         if (entry := document.entry) is None:
             return
+        if document.result or document.failure:
+            self.state.clear()
+        elif document.forecasts.is_paused:
+            self.state.setText(_OUT_OF_DATE if document.shown_result else "Cancelled")
+        else:
+            self.state.setText("Updating…" if document.shown_result else "Forecasting…")
         are_many = len(document.project.entries) > 1
         self.series.setVisible(are_many)
         self.views.offer("Overview", are_many)

@@ -1,6 +1,6 @@
 """How the window feels: `xvfb-run -a python -m tests.benchmarks.window [PART...]`.
 
-The parts are launch, edit, long, many and most. "Window's CPU" is the time of its own thread,
+The parts are launch, edit, random, long, many and most. "Window's CPU" is the time of its own thread,
 which other programs on the machine do not inflate.
 """
 
@@ -11,6 +11,9 @@ import subprocess
 import sys
 import tempfile
 import time
+import traceback
+from pathlib import Path
+from unittest.mock import patch
 
 BARE = """
 from PySide6.QtWidgets import QApplication
@@ -111,6 +114,28 @@ class Bench:
         self.finish()
         self.adjust("one monthly series")
 
+    def random(self, seed=1):
+        from PySide6.QtWidgets import QMessageBox
+
+        from tests.gui.monkey import Monkey
+
+        errors = []
+        discard = QMessageBox.StandardButton.Discard
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            patch.object(QMessageBox, "exec", lambda _: discard),
+            patch(
+                "sys.excepthook", lambda *error: errors.append(traceback.print_exception(*error))
+            ),
+        ):
+            monkey = Monkey(self.window, Path(folder), seed)
+            for step in range(1, 2001):
+                monkey.step()
+                if step % 500 == 0:
+                    state = f"{len(errors)} errors, {monkey.checked} results checked"
+                    print(f"| {step:,} random actions: {state} | peak {peak_memory()} | |")
+            self.document.jobs.cancel_all()
+
     def long(self):
         import numpy as np
 
@@ -146,8 +171,7 @@ class Bench:
         self.median(
             "Switch of series, among 1,000", lambda run: self.document.select(f"Market {run}")
         )
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
-        print(f"| The window's peak memory so far | {peak:,.0f} MB | |")
+        print(f"| The window's memory so far | peak {peak_memory()} | |")
 
     def most(self):
         report("Showing 20,000 series", *self.load(markets(20_000), "snaive"))
@@ -156,8 +180,11 @@ class Bench:
         report("Longest stall while 20,000 seasonal naive series arrive", *self.finish())
         self.window.workspace.views.open("Forecast")
         self.adjust("one of 20,000 series")
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
-        print(f"| The window's peak memory so far | {peak:,.0f} MB | |")
+        print(f"| The window's memory so far | peak {peak_memory()} | |")
+
+
+def peak_memory():
+    return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:,.0f} MB"
 
 
 def markets(count):
@@ -167,7 +194,7 @@ def markets(count):
 
 
 def main():
-    parts = sys.argv[1:] or ["launch", "edit", "long", "many", "most"]
+    parts = sys.argv[1:] or ["launch", "edit", "random", "long", "many", "most"]
     print("| Case | Wall clock | Window's CPU |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as settings:
         os.environ["XDG_CONFIG_HOME"] = settings

@@ -3,7 +3,8 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QLocale, QSettings
+from PySide6.QtCore import QEvent, QLocale, QSettings
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tourcast.engine import Engine
 from tourcast_gui import theme
@@ -52,3 +53,26 @@ def settle(qtbot, document):
         qtbot.waitUntil(lambda: not document.jobs.progress, timeout=60_000)
 
     return wait
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """What the planner answers when asked about unsaved changes. Discard, once these run out."""
+    waiting = []
+    discard = QMessageBox.StandardButton.Discard
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: waiting.pop(0) if waiting else discard)
+    return waiting
+
+
+@pytest.fixture
+def window(document, answers):
+    from tourcast_gui.window import MainWindow
+
+    shown = MainWindow(document)
+    shown.resize(1366, 768)
+    shown.show()
+    yield shown
+    answers.clear()
+    shown.close()
+    shown.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

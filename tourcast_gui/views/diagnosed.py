@@ -6,8 +6,11 @@ from tourcast.baseline import Baseline
 from tourcast.diagnostics import Diagnostics, diagnose
 from tourcast.engine import Update
 from tourcast.project.model import Entry
+from tourcast.worker import Failure
 from tourcast_gui.document import Document
 from tourcast_gui.pane import Pane
+
+_PRIORITY = 2  # short, and the planner is waiting for it
 
 
 class DiagnosedPane(Pane):
@@ -20,19 +23,19 @@ class DiagnosedPane(Pane):
         document.jobs.cancelled.connect(self._forget)
 
     def watched(self, entry: Entry) -> tuple[Any, ...]:
-        return self.baseline, self.document.result is None, self.document.failure
+        return self.baseline, self.document.failure
 
     def diagnostics(self, baseline: Baseline | None) -> Diagnostics | None:
         """None at first; the pane is redrawn when they arrive."""
         if baseline is not self._asked:
             self._asked, self._outcome = baseline, None
             inputs = [baseline] if baseline else []
-            self.document.jobs.submit(self._channel, diagnose, inputs, self._receive, cached=False)
-        if isinstance(self._outcome, Diagnostics | None):
-            say_state(self)
-            return self._outcome
-        self.message.say(self._outcome.message, "error")
-        return None
+            self.document.jobs.submit(
+                self._channel, diagnose, inputs, self._receive, priority=_PRIORITY, cached=False
+            )
+        failure = self._outcome if isinstance(self._outcome, Failure) else self.document.failure
+        self.message.say(failure.message if failure else "", "error")
+        return None if failure else self._outcome
 
     def _receive(self, update: Update) -> None:
         for outcome in update.outcomes.values():
@@ -42,14 +45,3 @@ class DiagnosedPane(Pane):
     def _forget(self) -> None:
         if self._outcome is None:
             self._asked = self._drawn = None
-
-
-def say_state(pane: Pane) -> None:
-    """Why a view is empty or out of date."""
-    document = pane.document
-    if document.failure:
-        pane.message.say(document.failure.message, "error")
-    elif document.result is None:
-        pane.message.say("Cancelled." if document.forecasts.is_paused else "Updating…")
-    else:
-        pane.message.clear()

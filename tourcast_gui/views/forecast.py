@@ -59,7 +59,7 @@ class ForecastView(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.use_surface()
-        self.title, self.state = OneLine(role="title"), Label(role="muted", wraps=False)
+        self.title, self.model = OneLine(role="title"), Label(role="muted", wraps=False)
         self.members, self.shows_all = QCheckBox("Each model"), QCheckBox("All history")
         self.members.setToolTip("Draw the line of each model in the combination")
         self.shows_all.setToolTip("You can also scroll to zoom, and drag to move along")
@@ -71,7 +71,7 @@ class ForecastView(Pane):
         queued = Qt.ConnectionType.QueuedConnection
         self.chart.exclusion_moved.connect(self._move_exclusion, queued)
         self.chart.event_moved.connect(self._move_event, queued)
-        header = row(self.title, self.state, self.members, self.shows_all, spacing=14)
+        header = row(self.title, self.model, self.members, self.shows_all, spacing=14)
         header.setContentsMargins(12, 8, 12, 0)
         header.setStretch(0, 1)
         above = column(header, self.notes, self.message, self.chart, spacing=2)
@@ -92,7 +92,6 @@ class ForecastView(Pane):
             result and (result.baseline, result.final.tobytes(), result.notes),
             document.result is None,
             document.failure,
-            document.forecasts.is_paused,
         )
 
     def draw(self, entry: Entry) -> None:
@@ -100,12 +99,7 @@ class ForecastView(Pane):
         result, failure = document.shown_result, document.failure
         is_outdated = document.result is None
         self.title.setText(f"{series.name} ({series.unit})" if series.unit else series.name)
-        if failure or not is_outdated:
-            self.state.setText(result.baseline.summary.label if result else "")
-        elif document.forecasts.is_paused:
-            self.state.setText("Cancelled: out of date" if result else "Cancelled")
-        else:
-            self.state.setText("Updating…" if result else "Forecasting…")
+        self.model.setText(result.baseline.summary.label if result else "")
         if failure or self.message.text() == self._failure:
             self._failure = failure.message if failure else ""
             self.message.say(self._failure, "error")

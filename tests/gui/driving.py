@@ -1,0 +1,64 @@
+"""Using the window as a person does."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
+
+from tests.samples import arrivals, monthly
+from tourcast.plan import Method
+from tourcast.project.model import Entry, Project
+
+
+def project_of(*series, model="snaive"):
+    entries = [Entry(series=each) for each in series or [monthly(arrivals())]]
+    return Project(entries=entries, method=Method(model=model))
+
+
+def markets(count, months=48):
+    return [monthly(arrivals(months, seed), f"Market {seed}") for seed in range(count)]
+
+
+def write_csv(path, *series):
+    first = series[0]
+    rows = zip(first.calendar.labels(first.ticks), *(each.values for each in series), strict=True)
+    lines = [["Month", *(each.name for each in series)], *rows]
+    path.write_text("\n".join(",".join(map(str, line)) for line in lines))
+    return path
+
+
+def type_in(field, text):
+    field.selectAll()
+    QTest.keyClick(field, Qt.Key.Key_Delete)
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+
+
+def choose(box, text):
+    place = box.findText(text)
+    assert place >= 0, [box.itemText(each) for each in range(box.count())]
+    box.setCurrentIndex(place)
+    box.activated.emit(place)
+
+
+def click(parent, text):
+    buttons = parent.findChildren(QAbstractButton)
+    shown = (each for each in buttons if each.isVisibleTo(parent) and each.isEnabled())
+    next(each for each in shown if text in (each.text(), each.accessibleName())).click()
+
+
+def paste_into(table, row, title, text):
+    column = [each.title for each in table.columns].index(title)
+    table.clearSelection()
+    table.setCurrentIndex(table.model().index(row, column))
+    QGuiApplication.clipboard().setText(text)
+    QTest.keyClick(table, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+
+
+def column_of(table, title):
+    column = next(each for each in table.columns if each.title == title)
+    return [column.at(row) for row in range(table.model().rowCount())]
+
+
+def legend(plot):
+    return [key.text for key in plot.key.keys]

@@ -1,0 +1,92 @@
+import numpy as np
+
+from tests.gui.driving import markets, project_of
+from tourcast.adjusting.event import event_from_text
+from tourcast.periods import Frequency
+from tourcast.plan import Method, Training
+from tourcast.project.model import Driver, FutureValue, Project
+from tourcast_gui import forecasts as forecasts_module
+
+
+def with_horizon(project, horizon):
+    return project.replace(horizons={Frequency.MONTHLY: horizon})
+
+
+def test_all_series_arrive_over_several_batches_and_a_bad_one_stops_nothing(
+    document, settle, monkeypatch
+):
+    monkeypatch.setattr(forecasts_module, "_BATCH", 8)
+    project = project_of(*markets(30)).with_plan("Market 3", training=Training(first="2050"))
+    document.show(project, "Market 25", "Base")
+    settle()
+    forecasts = document.forecasts
+    assert next(iter(forecasts.baselines)) == next(iter(forecasts.backtests)) == "Market 25"
+    assert len(forecasts.baselines) == len(forecasts.backtests) == 29
+    assert "training range holds no values" in forecasts.failures["Market 3"].message
+
+
+def test_backtests_wait_for_every_forecast(document, settle):
+    waiting = []
+    document.forecasts.changed.connect(
+        lambda: document.forecasts.backtests and waiting.append(document.forecasts.waiting)
+    )
+    document.load(with_horizon(project_of(*markets(12, months=50)), 7))
+    settle()
+    assert set(waiting) == {0}
+
+
+def test_an_adjustment_neither_refits_nor_visits_other_series(document, settle, monkeypatch):
+    document.load(project_of(*markets(5)))
+    settle()
+    before, asked, request = document.result, [], Project.request
+    monkeypatch.setattr(
+        Project, "request", lambda *given: asked.append(given[1]) or request(*given)
+    )
+    document.edit_plan("Event", events=[event_from_text("2016-03=10")])
+    assert document.result.baseline is before.baseline
+    assert document.result.final[2] > before.final[2]
+    assert set(asked) == {"Market 0"}
+    assert not document.jobs.progress
+
+
+def test_the_last_result_stays_until_the_latest_arrives_and_none_between_shows(document, settle):
+    document.load(project_of())
+    settle()
+    shown = []
+    document.changed.connect(lambda: shown.append(len(document.shown_result.final)))
+    for horizon in (5, 6, 7):
+        document.edit("Horizon", with_horizon(document.project, horizon))
+        assert document.result is None
+        assert not document.forecasts.backtests
+    settle()
+    assert list(dict.fromkeys(shown)) == [24, 7]
+
+
+def test_another_series_result_is_never_shown_for_this_one(document, settle):
+    document.load(project_of(*markets(2)))
+    settle()
+    document.edit("Horizon", with_horizon(document.project, 9))
+    document.select("Market 1")
+    assert document.shown_result is None
+
+
+def test_shared_settings_spare_a_series_that_has_its_own(document, settle):
+    project = project_of(*markets(2)).with_plan("Market 1", method=Method(model="snaive"))
+    document.load(project)
+    settle()
+    document.edit_method("Model", model="theta")
+    assert list(document.forecasts.baselines) == ["Market 1"]
+
+
+def test_a_series_follows_its_driver_and_the_drivers_scenario(document, settle):
+    future = FutureValue(period="2016-01", value=1, scenario="High")
+    drivers = [Driver(series="Market 1", future=[future])]
+    project = project_of(*markets(3)).with_plan("Market 0", drivers=drivers)
+    document.load(project.replace(scenarios=("Base", "High")))
+    settle()
+    document.select_scenario("High")
+    assert set(document.forecasts.baselines) == {"Market 1", "Market 2"}
+    settle()
+    doubled = markets(2)[1].replace(values=2 * np.arange(48))
+    document.edit("Data", document.project.with_entry("Market 1", series=doubled))
+    assert set(document.forecasts.baselines) == {"Market 2"}

@@ -1,0 +1,180 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.gui.driving import choose, click, column_of, markets, paste_into, project_of, type_in
+from tests.samples import arrivals, monthly
+from tourcast.models.combination import Combination
+from tourcast.models.registry import MODELS, spec_from
+from tourcast.plan import Correction, Exclusion, Recovery
+from tourcast_gui.panels.editors import Shown
+from tourcast_gui.panels.spec_form import SpecForm
+from tourcast_gui.widgets.picker import SearchPopup
+
+
+@pytest.fixture
+def panel(qtbot, window, document):
+    def show(title, project):
+        window.storage.start(project)
+        qtbot.waitUntil(lambda: document.result is not None, timeout=60_000)
+        return window.workspace.panels.open(title)
+
+    return show
+
+
+def pick(qtbot, picked_list, text):
+    picked_list.add.click()
+    search = picked_list.add.findChildren(SearchPopup)[-1].search
+    qtbot.keyClicks(search, text)
+    qtbot.keyClick(search, Qt.Key.Key_Return)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_model_has_a_form_with_an_editor_for_each_field(qtbot, name):
+    qtbot.addWidget(form := SpecForm())
+    form.show_value(spec := spec_from(name), Shown(is_advanced=True))
+    assert set(form.editors) == set(type(spec).model_fields) - {"name"}
+    assert all(editor.isVisibleTo(form) for editor in form.editors.values())
+
+
+def test_orders_and_layers_are_in_view_under_auto_and_editing_stores_the_combination(
+    qtbot, panel, document
+):
+    models = panel("Models", project_of(model="auto"))
+    summary, cards = document.result.baseline.summary, models.form.editors["members"].cards
+    sarima, network = (next(c for c in cards if key in c.form.editors) for key in ("p", "layers"))
+    orders, layers = sarima.form.editors, network.form.editors["layers"]
+    qtbot.waitUntil(orders["q"].isVisible)
+    assert layers.isVisible()
+    assert not orders["criterion"].isVisible()
+    chosen = next(each.chosen for each in summary.members if "p" in each.chosen)
+    assert orders["q"].control.currentText() == f"Auto ({chosen['q']})"
+    weights = [float(card.weight.text().rstrip("%") or 0) for card in cards]
+    assert sum(weights) == pytest.approx(100, abs=len(cards) / 2)
+
+    choose(orders["q"].control, "2")
+    layers.add.click()
+    layers.steppers[1].setValue(3)
+    stored = document.method.model
+    assert isinstance(stored, Combination)
+    assert stored.members[cards.index(sarima)].spec.q == 2
+    assert stored.members[cards.index(network)].spec.layers[1:] == (3,)
+    qtbot.waitUntil(lambda: document.result is not None, timeout=60_000)
+    fitted = next(
+        each for each in document.result.baseline.summary.members if "layers" in each.chosen
+    )
+    assert layers.diagram.sizes == (fitted.chosen["inputs"], *fitted.spec.layers, 1)
+    click(models, "Back to Auto")
+    assert document.method.model.name == "auto"
+
+
+def test_members_are_switched_added_and_removed(panel, document):
+    models = panel("Models", project_of(model="snaive+theta"))
+    members = models.form.editors["members"]
+    members.cards[0].enabled.click()
+    choose(members.add, "Exponential smoothing")
+    members.cards[1].remove.click()
+    choose(models.form.editors["rule"].control, "Median")
+    stored = document.method.model
+    assert [(each.spec.name, each.enabled) for each in stored.members] == [
+        ("snaive", False),
+        ("ets", True),
+    ]
+    assert stored.rule == "median"
+
+
+def test_a_bad_setting_is_named_and_changes_nothing(panel, document):
+    models = panel("Models", project_of())
+    choose(models.model, "Neural network")
+    lags = models.form.editors["lags"].control
+    type_in(lags, "1, 2 12")
+    type_in(lags, "0")
+    assert models.message.text().startswith("Lags: ")
+    assert (document.method.model.lags, lags.text()) == ((1, 2, 12), "1  2  12")
+    type_in(lags, "")
+    assert (document.method.model.lags, models.message.text()) == (None, "")
+
+
+def test_rare_models_wait_behind_advanced_and_a_nested_one_is_edited(panel, document):
+    models = panel("Models", project_of())
+    title = MODELS["bagged-ets"].title
+    assert models.model.findText(title) < 0
+    models.advanced.click()
+    choose(models.model, title)
+    field, nested = next(each for each in models.form.editors.items() if hasattr(each[1], "model"))
+    choose(nested.model, "Theta")
+    choose(nested.form.editors["transform"].control, "Log")
+    assert getattr(document.method.model, field) == spec_from("theta").replace(transform="log")
+
+
+def test_one_series_can_be_an_exception(panel, document):
+    models = panel("Models", project_of(*markets(2)))
+    choose(models.scope, "This series only")
+    choose(models.model, "Theta")
+    assert [document.project.request(f"Market {n}").method.model.name for n in (0, 1)] == [
+        "theta",
+        "snaive",
+    ]
+    choose(models.scope, "All series")
+    assert document.method.model.name == "snaive"
+
+
+def test_past_values_are_corrected_and_restored(qtbot, panel, document):
+    data = panel("Data", project_of())
+    paste_into(data.values, 0, "Value", "1,500\n-\n")
+    corrections = (
+        Correction(period="2019-11", value=None),
+        Correction(period="2019-12", value=1500),
+    )
+    assert document.entry.plan.training.corrections == corrections
+    assert column_of(data.values, "In the file")[0] == arrivals()[-1]
+    paste_into(data.values, 0, "Value", "7\nlots\n")
+    assert '"lots" is not a number' in data.message.text()
+    qtbot.keyClick(data.values, Qt.Key.Key_Delete)
+    assert document.entry.plan.training.corrections == corrections[:1]
+
+
+def test_found_exclusions_are_copied_when_edited_and_a_recovery_is_offered(panel, document):
+    values = arrivals(120)
+    values[30] *= 10
+    values[-9:] *= 0.05
+    data = panel("Data", project_of(monthly(values)))
+    found, part = document.exclusions, data.exclusions
+    assert column_of(part.table, "From") == ["Jul 2014", "Apr 2021"]
+    assert part.recovery.isVisible()
+    type_in(part.back_by, "Jun 2023")
+    type_in(part.level, "90")
+    assert document.entry.plan.training.recovery == Recovery(period="2023-06", percent=90)
+    paste_into(part.table, 0, "To", "2014")
+    typed = Exclusion(first="2014-07", last="2014-12", kind="outlier")
+    assert document.entry.plan.training.exclusions == (typed, found[1])
+    paste_into(part.table, 0, "To", "2013")
+    assert "comes before the start" in data.message.text()
+    click(part, "Remove")
+    assert document.entry.plan.training.exclusions == found[1:]
+    click(part, "Back to automatic")
+    assert document.entry.plan.training.exclusions is None
+
+
+def test_a_range_that_reaches_the_last_period_stays_open(panel, document):
+    data = panel("Data", project_of())
+    type_in(data.last, "2018")
+    assert document.entry.plan.training.last == "2018-12"
+    type_in(data.last, "2030")
+    assert (document.entry.plan.training.last, data.last.text()) == (None, "Dec 2019")
+
+
+def test_holidays_and_drivers_are_picked_by_search(qtbot, panel, document):
+    assert not panel("Data", project_of()).related.isVisible()
+    data = panel("Data", project_of(*markets(3)).replace(scenarios=("Base", "High")))
+    pick(qtbot, data.country, "brazil")
+    pick(qtbot, data.origins, "argent")
+    assert (document.method.country, document.method.origins) == ("BR", ("AR",))
+    data.related.toggle.click()
+    pick(qtbot, data.drivers.drivers, "2")
+    paste_into(data.drivers.future, 0, "Market 2", "10\n20\n")
+    document.select_scenario("High")
+    paste_into(data.drivers.future, 1, "Market 2", "30")
+    for scenario, future in (("Base", [10, 20]), ("High", [10, 30])):
+        (driver,) = document.project.request("Market 0", scenario).drivers
+        assert np.array_equal(driver.values[48:], future)

@@ -1,0 +1,149 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+
+from tests.gui.driving import choose, column_of, legend, markets, project_of
+from tests.samples import arrivals, monthly
+from tourcast.adjusting.event import Event
+from tourcast.periods import MONTHLY, YEARLY
+from tourcast.plan import Exclusion, Training
+from tourcast.series import Series
+from tourcast_gui import theme
+from tourcast_gui.formatting import number
+
+
+@pytest.fixture
+def view(qtbot, window, settle):
+    def show(title, project):
+        window.storage.start(project)
+        settle()
+        shown = window.workspace.views.open(title)
+        settle()
+        qtbot.wait(10)
+        return shown
+
+    return show
+
+
+def spot(chart, period, offset=0.0):
+    box = chart.getViewBox()
+    x = box.mapViewToScene(QPointF(MONTHLY.span(period)[0] + offset, 0)).x()
+    return QPoint(round(x), round(box.sceneBoundingRect().center().y()))
+
+
+def drag(qtbot, chart, start, end):
+    for point in (start - QPoint(20, 0), start):
+        qtbot.wait(15)  # pyqtgraph drops mouse moves that come faster
+        qtbot.mouseMove(chart.viewport(), point)
+    qtbot.mousePress(chart.viewport(), Qt.MouseButton.LeftButton, pos=start)
+    for point in ((start + end) / 2, end):
+        qtbot.wait(15)
+        qtbot.mouseMove(chart.viewport(), point)
+    qtbot.mouseRelease(chart.viewport(), Qt.MouseButton.LeftButton, pos=end)
+    qtbot.wait(10)
+
+
+def test_the_edges_of_exclusions_and_events_are_dragged(qtbot, view, document, settle):
+    training = Training(exclusions=[Exclusion(first="2015-03", last="2015-08")])
+    event = Event(first="2020-06-12", last="2020-07-13", estimate=10)
+    project = project_of().with_plan("Arrivals", training=training, events=[event])
+    chart = view("Forecast", project).chart
+    drag(qtbot, chart, spot(chart, "2015-08", 0.5), spot(chart, "2016-02", 0.4))
+    assert document.exclusions == (Exclusion(first="2015-03", last="2016-02"),)
+    settle()
+    drag(qtbot, chart, spot(chart, "2020-07", 0.5), spot(chart, "2020-12", 0.5))
+    (moved,) = document.entry.plan.events
+    assert (moved.first, moved.last) == ("2020-06-12", "2020-12")
+
+
+def test_the_chart_names_its_lines_and_reads_them_out_as_plain_text(view, document):
+    event = Event(name="<b>Cup</b>", first="2020-06", last="2020-06", estimate=10)
+    shown = view("Forecast", project_of(model="snaive+theta").with_plan("Arrivals", events=[event]))
+    shown.members.click()
+    assert legend(shown.chart) == [
+        *("Actual", "Adjusted", "Baseline", "Seasonal naive", "Theta"),
+        *("80% range", "95% range", "Event"),
+    ]
+    shown.chart.crosshair.point_at(QPointF(spot(shown.chart, "2020-06")))
+    readout = shown.chart.crosshair.readout
+    lines = readout.text().splitlines()
+    assert lines[:2] == ["Jun 2020", f"Adjusted: {number(document.result.final[5])}"]
+    assert (lines[-1], readout.textFormat()) == ("<b>Cup</b>", Qt.TextFormat.PlainText)
+    assert document.current_chart() is shown.chart
+
+
+def test_a_failure_shows_in_place_of_the_old_forecast_until_it_is_undone(view, document, settle):
+    shown = view("Forecast", project_of())
+    document.edit_training("Range", first="2050")
+    settle()
+    assert "training range holds no values" in shown.message.text()
+    assert legend(shown.chart) == ["Actual"]
+    document.undo_stack.undo()
+    settle()
+    assert (shown.message.text(), legend(shown.chart)[1]) == ("", "Forecast")
+
+
+def test_charts_follow_the_theme(view):
+    chart = view("Forecast", project_of()).chart
+    theme.set_mode("dark")
+    dark = chart.backgroundBrush().color().name()
+    theme.set_mode("light")
+    assert (dark, chart.backgroundBrush().color().name()) == (
+        theme.DARK.surface,
+        theme.LIGHT.surface,
+    )
+
+
+def test_the_fit_shows_a_members_coefficients_and_candidates(view, document, settle):
+    shown = view("Fit", project_of(monthly(arrivals(48)), model="sarima+snaive"))
+    sarima = document.result.baseline.summary.members[0]
+    choose(shown.model, sarima.label)
+    settle()
+    assert "Ljung-Box" in shown.verdict.text()
+    assert column_of(shown.coefficients.table, "Term") == [
+        each.name for each in sarima.coefficients
+    ]
+    assert column_of(shown.candidates.table, "Candidate")[0] == sarima.label
+    assert len(shown.measures.table.columns) == 3
+    shown.measures.advanced.click()
+    assert len(shown.measures.table.columns) == 9
+
+
+def test_accuracy_is_set_against_seasonal_naive(view, document):
+    shown = view("Accuracy", project_of(model="theta"))
+    assert shown.sentence.text() == document.forecasts.backtests["Arrivals"].sentence
+    assert legend(shown.chart) == ["This forecast", "Seasonal naive"]
+    shown = view("Accuracy", project_of(monthly([5.0, 6.0])))
+    assert "too short" in shown.message.text()
+    assert not shown.chart.isVisible()
+
+
+def test_seasons_and_components_show_only_where_there_are_some(window, view):
+    shown = view("Seasons", project_of(model="prophet"))
+    assert legend(shown.chart) == ["2019", "2018", "2017", "2016", "Earlier"]
+    assert shown.components[0].key.title == "Trend"
+    view(
+        "Forecast", project_of(Series(name="Y", calendar=YEARLY, start=30, values=np.arange(9) + 5))
+    )
+    assert "Seasons" not in window.workspace.views.offered
+
+
+def test_the_overview_puts_trouble_first_and_sorts(qtbot, window, view, document):
+    erratic = monthly(arrivals(48, noise=0.5), "Erratic")
+    project = project_of(*markets(2), erratic, monthly(arrivals(48), "Bad"))
+    shown = view("Overview", project.with_plan("Bad", training=Training(first="2050")))
+    qtbot.waitUntil(lambda: column_of(shown.table, "Series")[:2] == ["Bad", "Erratic"])
+    assert "2 need attention" in shown.summary.text()
+    shown.table.horizontalHeader().setSortIndicator(3, Qt.SortOrder.AscendingOrder)
+    assert column_of(shown.table, "Series")[2:] == ["Erratic", "Bad"]
+    shown.table.activated.emit(shown.table.model().index(2, 0))
+    assert (document.selected, window.workspace.views.currentIndex()) == ("Erratic", 0)
+
+
+def test_the_list_is_searched(qtbot, window, view, document):
+    view("Forecast", project_of(*markets(12)))
+    listed = window.workspace.series
+    qtbot.keyClicks(listed.search, "1 mark")
+    assert (listed.names, document.selected) == (["Market 1", "Market 10", "Market 11"], "Market 0")
+    qtbot.keyClick(listed.search, Qt.Key.Key_Return)
+    assert document.selected == "Market 1"
