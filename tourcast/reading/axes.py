@@ -7,7 +7,7 @@ import numpy as np
 
 from tourcast.reading import words
 from tourcast.reading.lines import Line, find_lines
-from tourcast.reading.sheet import Cell, Sheet
+from tourcast.reading.sheet import Cell, Sheet, area
 from tourcast.reading.source import ReadOptions
 from tourcast.reading.stamps import DAY, IS_SPLIT, MINUTE, MONTH, QUARTER, UNKNOWN, WEEK, YEAR
 from tourcast.reading.times import (
@@ -51,7 +51,9 @@ class Axis:
     @cached_property
     def stamps(self) -> StampArray:
         finest, *others = self.used
-        stamps = reduce(merged, (_filled(line) for line in others), finest.stamps.copy())
+        if not others and not (is_period(finest.stamps) & (finest.stamps[:, YEAR] < 0)).any():
+            return finest.stamps
+        stamps = reduce(merged, (_filled(line) for line in others), finest.stamps.copy("K"))
         # A row with no month is a marker or a total of its year, whatever stands above it.
         stamps[~is_period(finest.stamps), YEAR + 1 : IS_SPLIT] = UNKNOWN
         fill_years(stamps)
@@ -59,8 +61,9 @@ class Axis:
 
     @cached_property
     def variety(self) -> int:
-        stamps = self.stamps[is_period(self.stamps)]
-        return len(distinct(stamps)[0]) if len(stamps) else 0
+        if len(self.used) == 1 and self.stamps is self.used[0].stamps:
+            return self.used[0].variety
+        return int(is_period(distinct(self.stamps)[0]).sum())
 
 
 def _filled(line: Line) -> StampArray:
@@ -93,9 +96,7 @@ def find_axes(sheet: Sheet, known: StampArray, options: ReadOptions) -> tuple[Sh
 
 def _axes(sheet: Sheet, known: StampArray, options: ReadOptions) -> list[Axis]:
     lines = [line for line in find_lines(sheet, known, options) if line.fields]
-    # A date or two in the heading of an empty column make no second table.
-    least = 3 if any(line.variety > 12 for line in lines) else 0
-    lines = [line for line in lines if line.variety >= least or len(line.fields) == 1]
+    lines = [line for line in lines if not _is_stray(line, lines)]
     lines = [line for line in lines if not _is_values(line, lines)]
     has_numbers = (sheet.kinds == Cell.NUMBER).any(axis=0)
     has_numbers[[line.column for line in lines]] = False
@@ -109,11 +110,24 @@ def _axes(sheet: Sheet, known: StampArray, options: ReadOptions) -> list[Axis]:
     return [axis for axis in axes if axis.fields != {MINUTE} or axis.variety > 1]
 
 
+def _is_stray(line: Line, lines: list[Line]) -> bool:
+    """A date or two, in a title or over an empty column, make no table beside a real one."""
+    rivals = (other for other in lines if line.fields & other.fields)
+    is_slight = line.variety < 3 and len(line.fields) > 1
+    return is_slight and any(other.variety > 2 * line.variety for other in rivals)
+
+
 def _is_values(line: Line, lines: list[Line]) -> bool:
     """Values can look like periods. They are none if another line has said as much already."""
     if not line.is_bare or (words.unit_of_time(line.header) and len(line.fields) == 1):
         return False
-    rivals = (other for other in lines if other is not line and line.fields & other.fields)
+    rivals = (
+        other
+        for other in lines
+        if other is not line
+        and line.fields & other.fields
+        and other.variety >= min(line.variety, 2)
+    )
     return any(
         not other.is_bare
         or (
@@ -128,6 +142,6 @@ def _belongs(sheet: Sheet, line: Line, group: list[Line], has_numbers: np.ndarra
     fields = {field for each in group for field in each.fields}
     between = np.flatnonzero(has_numbers[group[-1].column : line.column]) + group[-1].column
     rows = np.flatnonzero(is_period(group[-1].stamps))[:200]
-    if not (sheet.kinds[np.ix_(rows, between)] == Cell.NUMBER).any():
+    if not (sheet.kinds[area(rows, between)] == Cell.NUMBER).any():
         return True
     return not line.fields & fields and not sheet.is_turned

@@ -12,10 +12,18 @@ from tourcast.frozen import Mask, Ticks
 from tourcast.reading import words
 from tourcast.reading.axes import Axis, find_axes
 from tourcast.reading.lines import read_texts
-from tourcast.reading.sheet import Cell, Indices, Sheet
+from tourcast.reading.sheet import Cell, Indices, Sheet, area
 from tourcast.reading.source import ReadOptions
 from tourcast.reading.stamps import DAY, MONTH, QUARTER, WEEK, YEAR
-from tourcast.reading.times import StampArray, distinct, last_marked, precision, skips_one
+from tourcast.reading.times import (
+    StampArray,
+    distinct,
+    is_period,
+    last_marked,
+    precision,
+    rows_of,
+    skips_one,
+)
 
 _PLURALS = {YEAR: "years", QUARTER: "quarters", MONTH: "months", WEEK: "weeks", DAY: "days"}
 
@@ -50,16 +58,26 @@ def find_blocks(sheet: Sheet, options: ReadOptions) -> list[Block]:
     blocks: list[Block] = []
     for axis, first, end in zip(axes, edges, edges[1:], strict=False):
         # Above periods that run across are titles; beside periods that run down may be values.
-        first = axis.columns[0] if sheet.is_turned else first
+        after = blocks[-1].value_columns[-1] + 1 if blocks else 0
+        first = _first_key_column(sheet, axis, after) if sheet.is_turned else first
         columns = np.setdiff1d(np.arange(first, end), axis.columns)
-        before = range(blocks[-1].value_columns[-1] + 1 if blocks else 0, first)
+        before = range(after, first)
         above = _texts(sheet, range(sheet.height), before)[::-1] if sheet.is_turned else []
         blocks += _Table(sheet, known, axis, columns).blocks(above)
     return blocks
 
 
+def _first_key_column(sheet: Sheet, axis: Axis, least: int) -> int:
+    """Where periods repeat, the labels that tell them apart may stand just before them."""
+    first, rows = axis.columns[0], is_period(axis.stamps)
+    if rows.sum() >= 1.5 * axis.variety:
+        while first > least and (sheet.kinds[rows, first - 1] == Cell.TEXT).sum() > 1:
+            first -= 1
+    return first
+
+
 def _texts(sheet: Sheet, rows: range, columns: range | Indices) -> list[str]:
-    cells = np.argwhere(sheet.kinds[np.ix_(rows, columns)].T >= Cell.NUMBER)[-60:]
+    cells = np.argwhere(sheet.kinds[area(rows, columns)].T >= Cell.NUMBER)[-60:]
     return [sheet.text(rows[row], columns[column]) for column, row in cells.tolist()]
 
 
@@ -69,7 +87,7 @@ class _Table:
     def __init__(self, sheet: Sheet, known: StampArray, axis: Axis, columns: Indices) -> None:
         self.sheet, self.known, self.axis, self.columns = sheet, known, axis, columns
         self.kinds = sheet.kinds[:, columns]
-        self.stamps = axis.stamps.copy()
+        self.stamps = axis.stamps.copy("K")
         self.column = axis.used[0].column
         self.has_numbers: Mask = (self.kinds == Cell.NUMBER).any(axis=1)
         self.is_other_period: Mask = np.zeros(sheet.height, dtype=bool)
@@ -93,14 +111,14 @@ class _Table:
             self._check_skipped_rows(run)
             beside = np.union1d(self.columns[~is_value], self.axis.columns)
             own = _texts(self.sheet, zone, beside[beside < self.columns[is_value][0]])[::-1]
-            is_used = is_value & (self.kinds[run] >= Cell.NUMBER).any(axis=0)
+            is_used = is_value & (rows_of(self.kinds, run) >= Cell.NUMBER).any(axis=0)
             if is_used.any():
                 yield Block(
                     self.sheet,
                     self.known,
                     self.axis,
                     run,
-                    self.stamps[run],
+                    rows_of(self.stamps, run),
                     self.columns,
                     self.columns[is_used],
                     heading,
@@ -147,7 +165,7 @@ class _Table:
         return np.flatnonzero(is_kept & (stretches >= first) & (stretches <= last))
 
     def _is_value_column(self, rows: Indices) -> Mask:
-        kinds = self.kinds[rows]
+        kinds = rows_of(self.kinds, rows)
         numbers, texts = (kinds == Cell.NUMBER).sum(axis=0), (kinds == Cell.TEXT).sum(axis=0)
         is_value = (numbers > 0) & (numbers >= texts)
         if not is_value.any():
@@ -164,7 +182,7 @@ class _Table:
         """The rows, cut at each new heading or title, and whether a heading stands before them."""
         between = np.arange(rows[0], rows[-1])
         between = between[~np.isin(between, rows, kind="table")]
-        cells = np.ix_(between, self.columns[is_value])
+        cells = area(between, self.columns[is_value])
         is_long = np.array(
             [len(text.strip()) > 2 for text in self.sheet.texts.raw] if between.size else [], bool
         )
@@ -204,12 +222,14 @@ class _Table:
             )
             if words.says_total(whole) or words.says_growth(whole):
                 continue
-            if label and self.is_other_period[row]:
+            leaves_gap = is_inside and self._leaves_gap(run, row)
+            if label and self.is_other_period[row] and not leaves_gap:
                 continue
-            is_alike = bool(re.search(r"\d", label)) and _shape(label) in shapes
-            if is_alike or (is_inside and self._leaves_gap(run, row)):
-                what = f'"{label}" is not a period' if label else "The period is missing"
-                raise TourcastError(f"{what} in {sheet.address(row, self.column)}.")
+            if leaves_gap or (re.search(r"\d", label) and _shape(label) in shapes):
+                what = (
+                    f'"{label}" is no period like the others' if label else "The period is missing"
+                )
+                raise TourcastError(f"{what}, in {sheet.address(row, self.column)}.")
             if row > run[0] and len(self.notes) < 3 and labels.count(label) == 1:
                 named = f' ("{label}")' if label else ""
                 self.notes.append(

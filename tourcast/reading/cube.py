@@ -1,6 +1,7 @@
 """A block's values, arranged by series and period."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -42,6 +43,15 @@ class Cube:
     is_records: bool  # rows were added up, and one that is absent means that nobody came
     notes: list[str]
 
+    @cached_property
+    def ticks(self) -> Ticks:
+        return timeline.ticks_of(self.calendar, self.times)
+
+    @cached_property
+    def is_listing(self) -> bool:
+        """Whether each of its series has a single value."""
+        return (~np.isnan(self.values)).sum(axis=-1).max() == 1
+
 
 def is_growth(labels: tuple[str, ...]) -> bool:
     """Growth rates and running totals restate other figures. The growth of GDP is a driver."""
@@ -51,7 +61,7 @@ def is_growth(labels: tuple[str, ...]) -> bool:
 def check_series_count(file: str, count: int, cure: str = "") -> None:
     if count > MAX_SERIES:
         raise TourcastError(
-            f"There are {count:,} series in {file}, and Tourcast reads {MAX_SERIES:,} at most{cure}."
+            f"There are {count:,} series in {file}, and the limit is {MAX_SERIES:,}{cure}."
         )
 
 
@@ -62,10 +72,10 @@ def build_cube(block: Block, roles: Roles, options: ReadOptions, is_alone: bool)
     columns = heading.columns(roles.value_columns, options, is_alone)
     _check_widths(block, heading, columns)
     notes = list(block.notes)
-    if not options.keep_growth and (plain := [c for c in columns if not is_growth(c.labels)]):
-        if len(plain) < len(columns):
-            notes.append(growth_note([c.labels[-1] for c in columns if is_growth(c.labels)]))
-            columns = heading.columns([column.index for column in plain], options, is_alone)
+    plain = [column.index for column in columns if not is_growth(column.labels)]
+    if not options.keep_growth and 0 < len(plain) < len(columns):
+        notes.append(growth_note([c.labels[-1] for c in columns if is_growth(c.labels)]))
+        columns = heading.columns(plain, options, is_alone)
     values = read_values(sheet, block.rows, [column.index for column in columns], options)
     rows, places = np.nonzero(~np.isnan(values))
     if not rows.size:
@@ -112,17 +122,13 @@ def growth_note(labels: list[str]) -> str:
 def _check_widths(block: Block, heading: Heading, columns: list[Column]) -> None:
     """An unquoted 1,234 in a file of commas spills into a column that has no heading."""
     sheet, last = block.sheet, columns[-1].index
-    if sheet.delimiter == "," and not sheet.is_turned and len(columns) > 1 and block.heading:
-        if (
-            not heading.name(last)
-            and heading.name(columns[0].index)
-            and not columns[-1].stamp.year > 0
-        ):
-            row = block.rows[(~np.isnan(sheet.values(block.rows, last)[0])).argmax()]
-            raise TourcastError(
-                f"Row {row + 1} of {sheet.title} has more fields than the heading: a number with "
-                "a comma in it needs quotation marks."
-            )
+    is_spilled = heading.name(columns[0].index) and not heading.name(last)
+    if sheet.delimiter == "," and not sheet.is_turned and is_spilled:
+        row = block.rows[(~np.isnan(sheet.values(block.rows, last)[0])).argmax()]
+        raise TourcastError(
+            f"Row {row + 1} of {sheet.title} has more fields than the heading: a number with "
+            "a comma in it needs quotation marks."
+        )
 
 
 def _slots(

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ _ENCODINGS = (
 )
 _LARGE_CHARACTERS = 1_000_000  # from here on, pandas' parser repays the time to import it
 _HEAD_ROWS = 500
+_CHUNK_CELLS = 500_000
 _FIGURE = re.compile(r" *[-+$€£]?\d[^\t;|]*")
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?|")
 
@@ -35,15 +37,16 @@ def sheet_from_bytes(file: str, data: bytes, delimiter: str = "") -> Sheet:
     delimiter = delimiter or _delimiter(text)
     checkpoint()
     _check_ending(file, text, delimiter)
-    large = _large_sheet(file, text, delimiter) if len(text) > _LARGE_CHARACTERS else None
-    return large or sheet_from_rows(
-        file, "", _rows(file, io.StringIO(text, None), delimiter), delimiter
-    )
+    if len(text) > _LARGE_CHARACTERS:
+        utf8 = data if found["encoding"] in ("ascii", "utf-8") else text.encode()
+        if large := _large_sheet(file, text, utf8, delimiter):
+            return large
+    return sheet_from_rows(file, "", _rows(file, io.StringIO(text, None), delimiter), delimiter)
 
 
 def _delimiter(text: str) -> str:
     """The one that sets most figures free. Titles and decimal commas mislead `csv.Sniffer`."""
-    lines = [line[:1000] for line in text[:200_000].splitlines()[:100]]
+    lines = [line[:1000] for line in text[:100_000].splitlines()[:100]]
 
     def figures(mark: str) -> int:
         rows = (next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for line in lines)
@@ -93,23 +96,27 @@ def _check_ending(file: str, text: str, delimiter: str) -> None:
             raise TourcastError(f"The last row, {row}, of {file} is cut short: is it complete?")
 
 
-def _large_sheet(file: str, text: str, delimiter: str) -> Sheet | None:
+def _large_sheet(file: str, text: str, utf8: bytes, delimiter: str) -> Sheet | None:
     """None where the rows are too irregular for pandas."""
     import pandas as pd
 
-    lines = io.StringIO(text[: 2 * _LARGE_CHARACTERS], None)
+    lines = io.StringIO(text[:_LARGE_CHARACTERS], None)
     head = _rows(file, lines, delimiter, _HEAD_ROWS)
     width = max(map(len, head))
-    if len(head) < _HEAD_ROWS or width > _HEAD_ROWS:
+    if len(head) < _HEAD_ROWS or width > _HEAD_ROWS or "\n" not in text[:_LARGE_CHARACTERS]:
         return None
-    check_size(file, text.count("\n"), width)
+    height = int(np.count_nonzero(np.frombuffer(utf8, np.uint8) == ord("\n"))) + 1
+    check_size(file, height, width)
     sample = [row for row in head[_HEAD_ROWS // 5 :] if len(row) == width]
     is_plain = [_is_plainly_numbers(cells) for cells in zip(*sample, strict=True)]
     if not is_plain:
         return None
+    # In a column of whole numbers, a later 1.091 may be a thousand and ninety-one.
+    whole = [column for column in range(width) if not any("." in row[column] for row in sample)]
+    builder = _Builder(sheet_from_rows(file, "", head, delimiter), height)
     try:
-        body = pd.read_csv(
-            io.BytesIO(text.encode()),
+        for chunk in pd.read_csv(
+            io.BytesIO(utf8),
             sep=delimiter,
             header=None,
             names=range(width),
@@ -119,11 +126,16 @@ def _large_sheet(file: str, text: str, delimiter: str) -> Sheet | None:
             na_values=[""],
             skip_blank_lines=False,
             low_memory=False,
-        )
+            chunksize=_CHUNK_CELLS // width,
+        ):
+            checkpoint(0.3 * builder.rows / height)
+            has_fractions = (chunk[whole].select_dtypes(float) % 1 > 0).any(axis=None)
+            if has_fractions or not isinstance(chunk.index, pd.RangeIndex):
+                return None
+            builder.add(chunk)
     except ValueError:
         return None
-    checkpoint()
-    return _joined(sheet_from_rows(file, "", head, delimiter), body)
+    return builder.sheet()
 
 
 def _is_plainly_numbers(cells: tuple[str, ...]) -> bool:
@@ -133,16 +145,29 @@ def _is_plainly_numbers(cells: tuple[str, ...]) -> bool:
     return is_varied and decimals != {3} and all(map(_PLAIN_NUMBER.fullmatch, cells))
 
 
-def _joined(head: Sheet, body: Any) -> Sheet:
-    shape = head.height + len(body), head.width
-    codes, numbers = np.zeros(shape, np.int32, order="F"), np.full(shape, np.nan, order="F")
-    codes[: head.height] = head.codes
-    found = {text: code for code, text in enumerate(head.texts.raw)}
-    for column, cells in body.items():
-        if cells.dtype.kind in "if" and not np.isinf(cells).any():
-            numbers[head.height :, column] = cells
-        else:
-            texts = cells.astype("category").cat
-            places = [found.setdefault(str(text), len(found)) for text in texts.categories.tolist()]
-            codes[head.height :, column] = np.array([*places, 0])[texts.codes]
-    return Sheet(head.file, "", Texts(list(found)), codes, numbers, head.delimiter)
+class _Builder:
+    """A sheet that grows from its first rows by pandas' chunks."""
+
+    def __init__(self, head: Sheet, most_rows: int) -> None:
+        self._head, self.rows = head, head.height
+        self._codes = np.zeros((most_rows, head.width), np.int32, order="F")
+        self._numbers = np.full((most_rows, head.width), np.nan, order="F")
+        self._codes[: head.height] = head.codes
+        self._found = {text: code for code, text in enumerate(head.texts.raw)}
+
+    def add(self, chunk: Any) -> None:
+        rows, found = slice(self.rows, self.rows + len(chunk)), self._found
+        for column, cells in chunk.items():
+            if cells.dtype.kind in "if" and not np.isinf(cells.to_numpy()).any():
+                self._numbers[rows, column] = cells
+            else:
+                texts = cells.astype("category").array
+                codes = [
+                    found.setdefault(str(each), len(found)) for each in texts.categories.tolist()
+                ]
+                self._codes[rows, column] = np.array([*codes, 0])[texts.codes]
+        self.rows = rows.stop
+
+    def sheet(self) -> Sheet:
+        codes, numbers = self._codes[: self.rows], self._numbers[: self.rows]
+        return replace(self._head, texts=Texts(list(self._found)), codes=codes, numbers=numbers)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from tourcast.errors import TourcastError
 from tourcast.progress import checkpoint
 from tourcast.reading.blocks import Block, find_blocks
@@ -91,8 +89,7 @@ class Reader:
 
     def _wanted(self, groups: list[list[Track]]) -> list[list[Track]]:
         """Without growth rates, and without an index sheet, whose rows have one date each."""
-        is_listing = {id(c): (~np.isnan(c.values)).sum(axis=-1).max() == 1 for c in self.cubes}
-        longer = [g for g in groups if len(g) > 1 or not is_listing[id(g[0].cube)]]
+        longer = [group for group in groups if len(group) > 1 or not group[0].cube.is_listing]
         groups = longer or groups
         texts = {text for group in groups for text in (*group[0].labels, *group[0].context)}
         growth = {text for text in texts if is_growth((text,))}
@@ -107,13 +104,14 @@ class Reader:
         for place, (group, name) in enumerate(zip(groups, names, strict=True)):
             checkpoint(0.7 + 0.3 * place / len(groups))
             calendar, start, values = joined(group, options)
+            kind, unit = group[0].kind_and_unit
             series = Series.checked(
                 name=name,
                 calendar=calendar,
                 start=start,
                 values=values,
-                unit=group[0].unit,
-                kind=group[0].kind,
+                unit=unit,
+                kind=kind,
                 notes=gap_notes(calendar, start, values),
             )
             yield resampled(series, options.per, options.combine) if options.per else series

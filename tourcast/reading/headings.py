@@ -11,7 +11,7 @@ import numpy as np
 from tourcast.reading import words
 from tourcast.reading.blocks import Block
 from tourcast.reading.result import Question
-from tourcast.reading.sheet import Cell
+from tourcast.reading.sheet import Cell, area
 from tourcast.reading.source import ReadOptions
 from tourcast.reading.stamps import DAY, MONTH, NOTHING, YEAR, Stamp, full_year, parse_stamp
 
@@ -31,9 +31,9 @@ class Column:
 class Heading:
     def __init__(self, block: Block) -> None:
         self._block = block
-        sheet, self._rows = block.sheet, list(block.heading)
-        has_text = (sheet.kinds[np.ix_(block.heading, block.columns)] >= Cell.NUMBER).any(axis=1)
-        self._rows = [row for row, used in zip(block.heading, has_text, strict=True) if used]
+        sheet = block.sheet
+        has_text = (sheet.kinds[area(block.heading, block.columns)] >= Cell.NUMBER).any(axis=1)
+        self._rows = (block.heading.start + np.flatnonzero(has_text)).tolist()
         if not sheet.is_turned and self._rows:
             gaps = np.flatnonzero((sheet.kinds[: self._rows[-1]] == Cell.BLANK).all(axis=1))
             self._rows = [row for row in self._rows if not gaps.size or row > gaps[-1]]
@@ -100,7 +100,7 @@ class Heading:
     def _sections(self) -> Level:
         """A label without values heads those that follow it."""
         block, sections, last = self._block, {}, ""
-        is_empty = (block.sheet.kinds[np.ix_(block.rows[:500], block.columns)] == Cell.BLANK).all(
+        is_empty = (block.sheet.kinds[area(block.rows[:500], block.columns)] == Cell.BLANK).all(
             axis=0
         )
         for column, empty in zip(block.columns.tolist(), is_empty.tolist(), strict=True):

@@ -61,11 +61,14 @@ def _without_codes(
         return columns, []
     named = [column for column in columns if words.says_value(heading.name(column))]
     is_long = len(periods) >= 1.5 * (periods.max() + 1)
-    if len(named) == 1 and (is_long or heading.name(named[0]).isupper()):
+    names = [heading.name(column).lower() for column in columns]
+    has_attributes = any(name.startswith("obs") or words.says_code(name) for name in names)
+    if len(named) == 1 and (is_long or has_attributes):
         return named, [
             column for column in columns if column not in named and _repeats(block, column)
         ]
-    values, codes = [], []
+    values: list[int] = []
+    codes: list[int] = []
     for column in columns:
         is_early = column < max(block.axis.columns) or (is_long and column == columns[0])
         name = heading.name(column)
@@ -116,10 +119,9 @@ def _needed(keys: list[Key], periods: Ticks) -> list[Key]:
     def variety(some: list[Key]) -> int:
         return combined([periods, *(key.codes for key in some)], len(periods))[1]
 
-    def is_poor(key: Key) -> tuple[bool, float]:
-        return words.says_code(key.name), np.mean(
-            [len(m) < 2 or is_code(m) for m in key.members[:50]]
-        ).round()
+    def is_poor(key: Key) -> tuple[bool, bool]:
+        are_codes = [len(member) < 2 or is_code(member) for member in key.members[:50]]
+        return words.says_code(key.name), 2 * sum(are_codes) > len(are_codes)
 
     wanted = variety(keys) if keys else 0
     for key in sorted(keys, key=is_poor, reverse=True):

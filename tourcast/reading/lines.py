@@ -1,5 +1,6 @@
 """Finds the columns that hold periods, or parts of them, judging each column as a whole."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,10 +25,20 @@ from tourcast.reading.stamps import (
     WEEK,
     YEAR,
     full_year,
+    is_period_word,
     parse_stamp,
 )
-from tourcast.reading.times import StampArray, distinct, is_period, regularity, times_of
+from tourcast.reading.times import (
+    StampArray,
+    distinct,
+    is_period,
+    precision,
+    regularity,
+    rows_of,
+    times_of,
+)
 
+_LONG_WORD = re.compile(r"[A-Za-z]{5,}(?= |$)")
 _MOST_LINES = 2000
 _SAMPLED_ROWS = 3000
 _COUNTERS = {
@@ -78,6 +89,7 @@ def read_texts(texts: Texts) -> StampArray:
     codes = np.flatnonzero(texts.kinds == Cell.TEXT).tolist()
     short = [texts.raw[code] for code in codes if len(texts.raw[code]) < 32]
     months = words.month_names(text for text in short if not text[-3:].startswith(":"))
+    codes = _without_names(codes, texts, months)
     stamps = np.full((len(ORDERS), len(texts.raw), len(NOTHING)), UNKNOWN, dtype=np.int16)
     for first in range(0, len(codes), 10_000):
         checkpoint()
@@ -90,8 +102,20 @@ def read_texts(texts: Texts) -> StampArray:
     return stamps
 
 
+def _without_names(codes: list[int], texts: Texts, months: dict[str, int]) -> list[int]:
+    """Most texts are names, and show it by their first word. Passing over them saves time."""
+    in_months = {word for name in months for word in name.split()}
+    first_words = (_LONG_WORD.match(texts.raw[code]) for code in codes)
+    return [
+        code
+        for code, word in zip(codes, first_words, strict=True)
+        if not word or word[0].lower() in in_months or is_period_word(word[0])
+    ]
+
+
 def find_lines(sheet: Sheet, known: StampArray, options: ReadOptions) -> list[Line]:
-    in_words = is_period(known).any(axis=0)[sheet.codes].sum(axis=0)
+    finest = precision(known).max(axis=0)
+    in_words = np.count_nonzero((finest >= 0)[sheet.codes], axis=0)
     sample = sheet.values(slice(None, None, sheet.height // _SAMPLED_ROWS + 1), slice(None))[0]
     numbers = (~np.isnan(sample)).sum(axis=0)
     like_periods = np.max([form.sum(axis=0) for form in _forms(sample).values()], axis=0)
@@ -99,7 +123,7 @@ def find_lines(sheet: Sheet, known: StampArray, options: ReadOptions) -> list[Li
     columns = np.flatnonzero(counts)
     lines = []
     for column in sorted(columns[np.argsort(-counts[columns], kind="stable")][:_MOST_LINES]):
-        if line := _read_line(sheet, int(column), known, options):
+        if line := _read_line(sheet, int(column), known, finest, options):
             lines.append(line)
     return lines
 
@@ -122,10 +146,22 @@ def _forms(numbers: Array) -> dict[str, Mask]:
     }
 
 
-def _read_line(sheet: Sheet, column: int, known: StampArray, options: ReadOptions) -> Line | None:
-    codes = sheet.codes[:, column]
-    in_words = is_period(known).any(axis=0)[codes]
+def _without_strays(codes: Indices, is_number: Mask, finest: Indices) -> Indices:
+    """A lone date above or below months or numbers tells when the file was made."""
+    is_date = finest[codes] >= DAY
+    others = np.flatnonzero(~is_date & (is_number | (finest[codes] >= 0)))
+    if not 0 < is_date.sum() <= 2 < len(others):
+        return codes
+    is_date[max(others[0] - 1, 0) : others[-1] + 2] = False
+    return codes * ~is_date
+
+
+def _read_line(
+    sheet: Sheet, column: int, known: StampArray, finest: Indices, options: ReadOptions
+) -> Line | None:
     is_number = sheet.kinds[:, column] == Cell.NUMBER
+    codes = _without_strays(sheet.codes[:, column], is_number, finest)
+    in_words = finest[codes] >= 0
     header = _header(sheet, column, int((in_words | is_number).argmax()))
     is_named = _names_periods(header)
     is_bare = 2 * in_words.sum() < is_number.sum() or (not in_words.any())
@@ -136,8 +172,8 @@ def _read_line(sheet: Sheet, column: int, known: StampArray, options: ReadOption
     bare = _from_numbers(numbers, header, is_trusted) if is_bare else _as_years(numbers)
     if bare is None:
         return None
-    order, question = _order(sheet, column, known, options) if in_words.any() else (0, None)
-    stamps = known[order].take(codes, axis=0)
+    order, question = _order(sheet, column, codes, known, options) if in_words.any() else (0, None)
+    stamps = rows_of(known[order], codes)
     stamps[is_number] = bare
     return Line(column, stamps, header, is_bare, question)
 
@@ -175,6 +211,8 @@ def _spelled_out(numbers: Array, form: str) -> StampArray:
         return _as_years(numbers)
     each, inverse = np.unique(numbers, return_inverse=True)
     fits = _forms(each)[form]
+    if form == "yyyy.mm" and set(np.round(each % 1, 2)) == {0.1, 0.2, 0.3, 0.4}:
+        form = "yyyy.q"
     stamps = [
         parse_stamp(_as_date(number, form), {})[0] if fit else NOTHING
         for number, fit in zip(each.tolist(), fits, strict=True)
@@ -185,6 +223,8 @@ def _spelled_out(numbers: Array, form: str) -> StampArray:
 def _as_date(number: float, form: str) -> str:
     if form == "serial":
         return str(np.datetime64("1899-12-30T00:00") + np.timedelta64(round(number * 1440), "m"))
+    if form == "yyyy.q":
+        return f"{number:.1f}".replace(".", "Q")
     if "." in form:
         decimals = 2 if form == "yyyy.mm" else 4
         return f"{number:.{decimals}f}" if round(number, decimals) == number else ""
@@ -216,11 +256,14 @@ def _from_counter(numbers: Array, header: str) -> StampArray | None:
 
 
 def _order(
-    sheet: Sheet, column: int, known: StampArray, options: ReadOptions
+    sheet: Sheet, column: int, codes: Indices, known: StampArray, options: ReadOptions
 ) -> tuple[int, Question | None]:
     """Which of `ORDERS` the column is in: the one that reads most cells, then the most regular."""
-    codes = sheet.codes[:, column]
-    used: Indices = np.flatnonzero(np.bincount(codes))
+    if (known == known[0]).all():
+        return 0, None
+    is_used = np.zeros(known.shape[1], dtype=bool)
+    is_used[codes] = True
+    used = np.flatnonzero(is_used)
     if (known[:, used] == known[0, used]).all():
         return 0, None
     counts: NDArray = is_period(known[:, used]).sum(axis=1)

@@ -11,6 +11,7 @@ from tourcast.reading.totals import TOTAL
 from tourcast.reading.tracks import Track
 
 _LONGEST_PART = 48
+_LONG_ASIDE = re.compile(r" \([^()]{25,}\)")
 _NO_NAME = re.compile(
     r"(sheet|data|table?|tabelle|hoja|feuil|foglio|planilha|t)? ?\d*", re.IGNORECASE
 )
@@ -18,8 +19,7 @@ _NO_NAME = re.compile(
 
 def series_names(tracks: list[Track]) -> list[str]:
     parts = [
-        [part.strip() for label in track.labels for part in re.split(r" ;", label)]
-        for track in tracks
+        [part.strip() for label in track.labels for part in label.split(" ;")] for track in tracks
     ]
     shared = set.intersection(*map(set, parts)) if len(tracks) > 1 else set()
     parts = [[part for part in each if part not in shared] or each for each in parts]
@@ -37,9 +37,9 @@ def series_names(tracks: list[Track]) -> list[str]:
 
 
 def _own_name(parts: list[str], track: Track) -> str:
-    if any(part != TOTAL and words.says_total(part) for part in parts):
+    if TOTAL in parts and any(part != TOTAL and words.says_total(part) for part in parts):
         parts = [part for part in parts if part != TOTAL]
-    brief = (re.sub(r" \([^()]{25,}\)", "", part) for part in parts if part)
+    brief = (_LONG_ASIDE.sub("", part) for part in parts if part)
     name = ", ".join(dict.fromkeys(brief))
     if name and not (len(parts) == 1 and words.says_value(name) and track.cube.constants):
         return name

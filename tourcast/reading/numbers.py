@@ -10,13 +10,14 @@ from tourcast.frozen import Array
 
 # Status letters as statistics offices use them. "k", "m" and "bn" would change the value,
 # and "2020 Dec" is a month.
-_FLAG = r"(?:(?!bn)[bcdefnprsuvz]{1,2}|b[de][ep]|[bde][ep]u|dep|prov|est|rev)\.?|\*{1,3}|[†‡]|[(\[][a-z]{1,4}[)\]]| \(?\d\)"
+_FLAG = r"(?:(?!bn)[bcdefnprsuvz]{1,2}|b[de][ep]|[bde][ep]u|dep|prov|est|rev)\.?"
+_FLAG += r"|\*{1,3}|[†‡]|[(\[][a-z]{1,4}[)\]]| \(?\d\)"
 _NUMBER = re.compile(
     rf"'?(?:[pre] ?)?(?P<sign>[-+]?)(?:(?:us|r|a|nz)?[$€£¥] ?)?"
     rf"(?P<digits>[\d.,][\d.,' ]*?)(?P<exponent>e[-+]?\d+)? ?[%$€£¥]?(?: ?(?:{_FLAG}))?",
 )
 _MISSING = re.compile(
-    r"[-:.·/_?*xc]+(?: ?\(?[a-z@]{1,3}\)?)?(?<![a-z]{4})|#?n[./ ]?[adp]\.?|s[./]?d\.?|nan|null|none"
+    r"[-.·/_?*]+|:(?: ?\(?[a-z@]{1,3}\)?)?|[xc]|#?n[./ ]?[adp]\.?|s[./]?d\.?|nan|null|none"
     r"|<na>|[(\[][-a-z]{1,2}[)\]]|missing|not available"
 )
 _LOOKALIKES = str.maketrans(
@@ -30,7 +31,9 @@ _LOOKALIKES = str.maketrans(
 
 
 def _written_with(mark: str, separators: str) -> re.Pattern[str]:
-    groups = rf"[1-9]\d{{0,2}}([{separators}])(?:\d{{3}}\1)*\d{{3}}|[1-9]\d?,(?:\d\d,)+\d{{3}}"
+    groups = rf"[1-9]\d{{0,2}}([{separators}])(?:\d{{3}}\1)*\d{{3}}"
+    if mark == ".":
+        groups += r"|[1-9]\d?,(?:\d\d,)+\d{3}"  # lakhs and crores
     return re.compile(rf"(?:{groups}|\d+)(?:\{mark}\d*)?|\{mark}\d+")
 
 

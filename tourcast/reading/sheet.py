@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tourcast.errors import TourcastError
 from tourcast.frozen import Array
@@ -115,6 +115,11 @@ class Sheet:
 
     def line(self, row: int) -> str:
         return f"column {column_letters(row)}" if self.is_turned else f"row {row + 1}"
+
+
+def area(rows: ArrayLike, columns: ArrayLike) -> tuple[Indices, Indices]:
+    """An index to every cell of some rows and columns."""
+    return np.asarray(rows, dtype=np.intp)[:, None], np.asarray(columns, dtype=np.intp)
 
 
 def column_letters(column: int) -> str:

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from calendar import monthrange
+from functools import lru_cache
 from typing import NamedTuple
 
 from tourcast.reading.words import plain
 
 UNKNOWN = -1
-ORDERS = ("dmy", "mdy", "ymd", "split")  # the last reads 2011-12 as a year that spans two
+ORDERS = ("dmy", "mdy", "ymd", "longer")  # the last: 2011-12 is a fiscal year, 2011-2 a quarter
 _LAST_YEAR_OF_TWO_DIGITS = 2045  # fixed, so that a file reads the same in any year
 _FIRST_YEAR, _LAST_YEAR = 1500, 2200
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国": 1911}
@@ -57,6 +58,12 @@ def full_year(digits: str) -> int:
     return year if _FIRST_YEAR <= year <= _LAST_YEAR else UNKNOWN
 
 
+@lru_cache(maxsize=1024)
+def is_period_word(word: str) -> bool:
+    """Whether a period can begin with it, as with "Monday" or "Quarter"."""
+    return parse_stamp(f"{word} 1 2019", {}) != (NOTHING,) or bool(_FILLER.match(word.lower()))
+
+
 def parse_stamp(text: str, months: dict[str, int]) -> Stamps:
     """Every way to read a cell. Bare numbers other than years are for the whole column to judge."""
     if iso := _ISO.fullmatch(text):
@@ -81,7 +88,7 @@ def _parse_date(text: str, months: dict[str, int]) -> Stamps:
         text = f"{_ERAS[era[1]] + int(era[2].replace('元', '1'))}{text[era.end() :]}"
     words = " ".join(_FILLER.sub(" ", plain(text)).split())
     if cjk := re.fullmatch(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]", words):
-        return (_date(*cjk.groups()),)
+        return (_date(cjk[1], cjk[2], cjk[3]),)
     if words.replace(" ", "").isdecimal():
         return _from_numbers(words.split(), is_marked=not text.isdecimal())
     if split := re.match(r"(\d{4}) (\d\d|\d{4}) (\D.*)", words):
@@ -144,13 +151,20 @@ def _from_numbers(numbers: list[str], is_marked: bool) -> Stamps:
         first, second = numbers
         year, month = (second, first) if lengths[1] == 4 else (first, second)
         monthly = _date(year, month) if max(lengths) == 4 and min(lengths) < 3 else NOTHING
+        if len(month) == 1 and 1 <= monthly.month <= 4:
+            return monthly, monthly, monthly, Stamp(monthly.year, quarter=monthly.month)
         return monthly, monthly, monthly, _split_year(first, second)
     if len(numbers) != 3 or lengths[1] > 2:
         return (NOTHING,)
     first, second, third = numbers
     if lengths[0] == 4:
         return (_date(first, second, third),)
-    return _date(third, second, first), _date(third, first, second), _date(*numbers), NOTHING
+    return (
+        _date(third, second, first),
+        _date(third, first, second),
+        _date(first, second, third),
+        NOTHING,
+    )
 
 
 def _split_year(first: str, second: str) -> Stamp:

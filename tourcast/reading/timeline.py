@@ -106,6 +106,8 @@ def when_clocks_go_back(calendar: Calendar, ticks: Ticks) -> Mask:
 
 def trimmed(start: int, values: Array) -> tuple[int, Array]:
     """Without the missing values at either end."""
+    if values[0] == values[0] and values[-1] == values[-1]:
+        return start, values
     known = np.flatnonzero(~np.isnan(values))
     return (
         (start + int(known[0]), values[known[0] : known[-1] + 1]) if known.size else (0, values[:0])

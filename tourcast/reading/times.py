@@ -22,7 +22,12 @@ def precision(stamps: StampArray) -> NDArray[np.int8]:
 
 
 def is_period(stamps: StampArray) -> Mask:
-    return precision(stamps) >= 0
+    return stamps.max(axis=-1) >= 0
+
+
+def rows_of(array: NDArray, rows: NDArray[np.integer]) -> NDArray:
+    """`array[rows]`, stored column by column, which makes work on long, narrow arrays fast."""
+    return array.T.take(rows, axis=1).T
 
 
 def merged(stamps: StampArray, more: StampArray) -> StampArray:
@@ -89,6 +94,8 @@ def regularity(stamps: StampArray) -> tuple[float, float]:
     if ticks is None or not np.ptp(ticks):
         return 0, 0
     steps = np.abs(np.diff(ticks))
+    if len(np.unique(ticks)) < 0.95 * len(distinct(stamps)[0]):
+        return 0, 0  # different dates share a period
     return len(np.unique(ticks)) / (np.ptp(ticks) + 1), (steps == 1).sum() / np.count_nonzero(steps)
 
 

@@ -114,15 +114,15 @@ def _covers(key: Key, top: int, total: Array, rest: Array) -> bool:
 
 
 def _may_overlap(members: Sequence[str]) -> bool:
-    regions = sum(words.says_region(member) for member in members)
+    regions = sum(map(words.says_region, members))
     is_mixed = 0 < regions < len(members) - 1 and regions < 0.6 * len(members)
     return is_mixed or any(words.says_total(member) for member in members)
 
 
-def _is_sum(total: Array, sums: Array) -> Mask:
+def _is_sum(total: Array, sums: Array) -> Mask | np.bool_:
     """Along the last axis. Small or few figures can add up by chance, so they never count."""
     is_telling = np.count_nonzero(total) >= 3 and total.sum() >= 1000
-    return (np.abs(sums - total) <= 0.0002 * np.abs(total) + 1).all(axis=-1) & is_telling
+    return np.all(np.abs(sums - total) <= 0.0002 * np.abs(total) + 1, axis=-1) & is_telling
 
 
 def _subtotals(profiles: Array) -> Mask:
@@ -139,7 +139,7 @@ def _subtotals(profiles: Array) -> Mask:
     )
 
 
-def _sums(values: Array, groups: Ticks, count: int) -> Array:
+def _sums(values: Array | Mask, groups: Ticks, count: int) -> Array:
     order = np.argsort(groups, kind="stable")
     present, starts = np.unique(groups[order], return_index=True)
     sums = np.zeros((count, *values.shape[1:]))
@@ -216,15 +216,22 @@ def find_parts(labels: list[tuple[str, ...]], series: list[Series]) -> dict[str,
 
 
 def _are_parts(total: Series, parts: list[Series], label: str, part_labels: list[str]) -> bool:
-    if any(each.kind is Kind.RATE or each.calendar != total.calendar for each in (total, *parts)):
+    if any(
+        each.kind is Kind.RATE or each.calendar.frequency != total.calendar.frequency
+        for each in (total, *parts)
+    ):
         return False
     is_known, ticks = ~np.isnan(total.values), total.ticks
-    sums = sum((np.nan_to_num(part.at(ticks)) for part in parts), np.zeros(len(ticks)))[is_known]
-    shortfall, slack = (
-        total.values[is_known] - sums,
-        _ROUNDING * total.values[is_known] + len(parts),
-    )
+    is_aligned = [(part.start, len(part.values)) == (total.start, len(ticks)) for part in parts]
+    rows = [
+        part.values if same else part.at(ticks)
+        for part, same in zip(parts, is_aligned, strict=True)
+    ]
+    shortfall = (total.values - np.nansum(rows, axis=0))[is_known]
+    slack = _ROUNDING * total.values[is_known] + len(parts)
     if (shortfall < -slack).any():
         return False
+    if (shortfall <= slack).all():
+        return True
     is_alike = not any(map(words.says_other_measure, part_labels)) and not _may_overlap(part_labels)
-    return bool((shortfall <= slack).all()) or (is_plain_total(label) and is_alike)
+    return is_plain_total(label) and is_alike

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import PurePath
 
 import numpy as np
@@ -24,32 +25,23 @@ class Track:
     values: Array  # at the cube's times
     context: tuple[str, ...] = ()  # its file, sheet or title, where the labels are not enough
 
-    @property
+    @cached_property
     def identity(self) -> tuple[str, ...]:
-        return tuple(label.casefold() for label in (*self.context, *self.labels))
-
-    def _says(self) -> list[str]:
-        titles = [
-            title
-            for title in self.cube.block.titles
-            if len(title) < 80 and not words.says_growth(title)
-        ]
-        return [*self.about, *self.cube.constants, *titles]
+        return tuple(map(str.casefold, (*self.context, *self.labels)))
 
     @property
-    def unit(self) -> str:
-        unit = words.unit_in(self._says())
-        return "" if unit == "%" and self.kind is Kind.COUNT else unit
+    def kind_and_unit(self) -> tuple[Kind, str]:
+        return _kind_and_unit((*self.about, *self.cube.constants), self.cube.block.titles)
 
-    @property
-    def kind(self) -> Kind:
-        """The nearest text that names a measure decides."""
-        for text in self._says():
-            if words.says_rate(text):
-                return Kind.RATE
-            if words.says_visitors(text) and text in self.about[:1] and len(self.about) == 1:
-                break
-        return Kind.COUNT
+
+@lru_cache(maxsize=256)
+def _kind_and_unit(own: tuple[str, ...], titles: tuple[str, ...]) -> tuple[Kind, str]:
+    """A title speaks only for a series whose own labels name no count, and never of growth."""
+    brief = [title for title in titles if len(title) < 80 and not words.says_growth(title)]
+    is_count = any(words.says_visitors(text) for text in (*own, *brief))
+    is_rate = any(map(words.says_rate, own if is_count else (*own, *brief)))
+    unit = words.unit_in((*own, *brief))
+    return (Kind.RATE, unit) if is_rate else (Kind.COUNT, unit.replace("%", ""))
 
 
 def tracks_of(cube: Cube, options: ReadOptions) -> list[Track]:
@@ -58,7 +50,7 @@ def tracks_of(cube: Cube, options: ReadOptions) -> list[Track]:
         cube = totals.grouped(cube, options.group_by)
     tracks = _rows(cube, cube)
     if cube.keys and (total := totals.grand_total(cube)):
-        added = [track for track in _rows(total, cube) if track.kind is Kind.COUNT]
+        added = [track for track in _rows(total, cube) if track.kind_and_unit[0] is Kind.COUNT]
         return added + tracks
     return tracks
 
@@ -66,16 +58,21 @@ def tracks_of(cube: Cube, options: ReadOptions) -> list[Track]:
 def _rows(cube: Cube, whole: Cube) -> list[Track]:
     """Keys of `whole` that `cube` no longer has are labelled as totals."""
     tracks = []
-    is_filled = ~np.isnan(cube.values).all(axis=-1)
-    for group, place in np.argwhere(is_filled).tolist():
-        own = {
-            key.column: key.members[code]
-            for key, code in zip(cube.keys, cube.members[group], strict=True)
-        }
-        members = tuple(own.get(key.column, totals.TOTAL) for key in whole.keys)
+    places = {key.column: place for place, key in enumerate(cube.keys)}
+    telling = [
+        place
+        for place, key in enumerate(whole.keys)
+        if key.column in places and totals.is_measure(key)
+    ]
+    codes = cube.members.tolist()
+    for group, place in np.argwhere(~np.isnan(cube.values).all(axis=-1)).tolist():
+        members = [
+            key.members[codes[group][places[key.column]]] if key.column in places else totals.TOTAL
+            for key in whole.keys
+        ]
         measure = cube.measures[place]
         labels = (*members, *measure.labels) or (without_years(cube.name),)
-        about = (*measure.about, *(own[key.column] for key in cube.keys if totals.is_measure(key)))
+        about = (*measure.about, *(members[each] for each in telling))
         tracks.append(Track(whole, labels, about, cube.values[group, place]))
     return tracks
 
@@ -114,16 +111,23 @@ def _by_identity(tracks: list[Track]) -> list[list[Track]]:
 
 
 def _overlap(group: list[Track]) -> bool:
-    if len({track.cube.calendar.months for track in group if len(track.cube.times) > 3}) > 1:
-        return True
     if len(group) == 1:
         return False
+    if len({track.cube.calendar.months for track in group if len(track.cube.times) > 3}) > 1:
+        return True
     times = np.concatenate([track.cube.times[~np.isnan(track.values)] for track in group])
     return len(np.unique(times)) < len(times)
 
 
 def joined(group: list[Track], options: ReadOptions) -> tuple[Calendar, int, Array]:
     """The calendar, first tick and values of one series."""
+    if len(group) == 1:
+        cube = group[0].cube
+        start, placed = int(cube.ticks[0]), group[0].values
+        if (length := int(cube.ticks[-1]) - start + 1) > len(placed):
+            placed = np.full(length, np.nan)
+            placed[cube.ticks - start] = group[0].values
+        return cube.calendar, *timeline.trimmed(start, placed)
     calendars = {track.cube.calendar for track in group}
     times = np.concatenate([track.cube.times for track in group])
     calendar = calendars.pop() if len(calendars) == 1 else timeline.infer_calendar(times)
@@ -134,7 +138,7 @@ def joined(group: list[Track], options: ReadOptions) -> tuple[Calendar, int, Arr
     placed = np.full(length, np.nan)
     order = slice(None, None, -1 if options.repeats == "first" else 1)
     placed[ticks[order] - start] = values[order]
-    if len(group) > 1 and options.repeats in ("sum", "mean"):
+    if options.repeats in ("sum", "mean"):
         counts = np.bincount(ticks - start)
         divisors = np.where(counts, counts if options.repeats == "mean" else 1, np.nan)
         placed = np.bincount(ticks - start, values) / divisors

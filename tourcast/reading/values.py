@@ -5,13 +5,13 @@ import numpy as np
 from tourcast.frozen import Array
 from tourcast.reading.numbers import likely_mark, proven_mark
 from tourcast.reading.result import Question
-from tourcast.reading.sheet import Cell, Indices, Sheet
+from tourcast.reading.sheet import Cell, Indices, Sheet, area
 from tourcast.reading.source import ReadOptions
 
 
 def read_values(sheet: Sheet, rows: Indices, columns: list[int], options: ReadOptions) -> Array:
     """Shaped (rows, columns), with NaN where a value is missing."""
-    cells = np.ix_(rows, columns)
+    cells = area(rows, columns)
     point, comma = sheet.values(*cells)
     values = point.copy()
     differs = (point != comma) & ~(np.isnan(point) & np.isnan(comma))

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from tourcast.assets import RESOURCES
@@ -15,6 +15,7 @@ UNITS = ("year", "quarter", "month", "week", "day", "hour")
 
 _ACCENTS = re.compile("[\u0300-\u036f\u200b-\u200f\ufeff]")
 _SEPARATORS = re.compile(r"[\s_.,;:/\\()\[\]*'’\"–—-]+")
+_YEAR = re.compile(r"\d{4}")
 _IN_USE = {"sept": 9, "mrz": 3, "mrt": 3, "maerz": 3, "setiembre": 9, "fev": 2, "jui": 6}
 _UNITS_IN_USE = {
     **dict.fromkeys(("yr", "fy", "annee", "anio", "tahun", "연도", "년도", "年份", "年度"), "year"),
@@ -44,11 +45,9 @@ def month_names(texts: Iterable[str]) -> dict[str, int]:
     One language is chosen because they disagree: "listopad" is November in Polish and October in
     Croatian.
     """
-    words = set()
-    for text in texts:
-        without_year = re.sub(r"\d{4}", " ", text)
-        words.update((plain(without_year), plain(re.sub(r"\d", " ", text))))
-        words.update(plain(without_year).split())
+    words: set[str] = set()
+    for text in {_YEAR.sub(" ", text) for text in texts}:
+        words.update((plain(text), plain(text).strip("0123456789 "), *plain(text).split()))
     languages: dict[str, dict[str, int]] = _calendar_words()["months"]
     matches = Counter({code: len(words & names.keys()) for code, names in languages.items()})
     best, found = matches.most_common(1)[0]
@@ -68,12 +67,17 @@ class Vocabulary:
     def __init__(self, words: str, signs: str = "") -> None:
         whole = "|".join(words.split()).replace("_", " ")
         self._source = "|".join([rf"\b(?:{whole})\b", *signs.split()])
+        self._matches = lru_cache(maxsize=32_768)(lambda text: self._pattern.search(plain(text)))
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source)
 
     def __call__(self, text: str) -> bool:
-        return re.search(self._source, plain(text)) is not None
+        return self._matches(text) is not None
 
     def remove(self, text: str) -> str:
-        return re.sub(self._source, "", plain(text)).strip()
+        return self._pattern.sub("", plain(text)).strip()
 
 
 says_total = Vocabulary(
@@ -92,7 +96,7 @@ says_economy = Vocabulary("gdp pib bip cpi prices? inflation population income w
 says_rate = Vocabulary(
     "rates? ratio occupancy occ prices? fares? adr revpar index indice cpi percent\\w* per_cent "
     "pct pc share average avg mean median load_factor temperature exchange fx inflation "
-    "per_(capita|night|room|visitor|guest|person|worker) "
+    "(gdp|pib|bip)_(growth|change) per_(capita|night|room|visitor|guest|person|worker) "
     "ta[sx]a taux tasso ocupa(cion|cao) occupation auslastung precio preco prix preis\\w* "
     "(usd|eur|gbp|jpy|cny|aud|chf)_?(usd|eur|gbp|jpy|cny|aud|chf|krw|brl|mxn|inr|thb|try|nzd|cad)",
     "% 率 指数 平均 률 율 지수 평균",

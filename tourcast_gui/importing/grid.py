@@ -85,11 +85,11 @@ class SheetGrid(QTableView):
 
     def selected_cells(self) -> str | None:
         """As "B2:D9". A range that reaches the last row or column stays open, to grow with it."""
-        spans, sheet = list(self.selectionModel().selection()), self._model.sheet
-        if not spans or sheet is None:
+        spans = self.selectionModel().selection()
+        if spans.isEmpty():
             return None
-        top, left = min(span.top() for span in spans), min(span.left() for span in spans)
-        bottom, right = max(span.bottom() for span in spans), max(span.right() for span in spans)
+        span = spans.last()
+        top, left, bottom, right = span.top(), span.left(), span.bottom(), span.right()
         last_row = "" if top < bottom == self._model.rowCount() - 1 else str(bottom + 1)
         last_column = "" if left < right == self._model.columnCount() - 1 else column_letters(right)
         return f"{column_letters(left)}{top + 1}:{last_column}{last_row}"

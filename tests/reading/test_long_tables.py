@@ -1,0 +1,125 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.reading.support import only, read_paths, read_rows, summary
+from tourcast.errors import TourcastError
+from tourcast.reading.result import Question
+
+PERIODS = [f"2019-{month:02}" for month in range(1, 7)]
+A, B, C = (np.random.default_rng(seed).integers(1000, 9000, 6) for seed in range(3))
+
+
+def long_table(header, members):
+    rows = [
+        [*key.split("|"), period, value]
+        for key, values in members.items()
+        for period, value in zip(PERIODS, values, strict=True)
+    ]
+    return [[*header.split("|"), "Month", "Guests"], *rows]
+
+
+def read_long(header, members, **options):
+    reading = read_rows(long_table(header, members), **options)
+    return {name: values for name, (_, values) in summary(reading).items()}, reading.parts
+
+
+def test_a_total_is_added_where_the_file_has_none():
+    found, parts = read_long("Code|Market", {"FR|France": A, "ZA|South Africa": B, "IT|Italy": C})
+    assert list(found) == ["Total", "France", "South Africa", "Italy"]
+    assert found["Total"] == list(A + B + C)
+    assert parts == {"Total": ("France", "South Africa", "Italy")}
+
+
+@pytest.mark.parametrize(
+    ("name", "extra"), [("Total", 500), ("All countries", 500), ("Alps", 0), ("", 0)]
+)
+def test_the_files_own_total_is_never_added_to_its_parts(name, extra):
+    members = {name: A + B + extra, "France": A, "Italy": B}
+    assert len(read_long("Market", members)[0]) == 3
+    assert list(read_long("Market", members, group_by=())[0].values()) == [list(A + B + extra)]
+
+
+def test_subtotals_are_left_out_of_the_total():
+    found, _ = read_long("Market", {"Latin": A + B, "France": A, "Italy": B, "Japan": C})
+    assert found["Total"] == list(A + B + C)
+
+
+def test_no_total_is_made_of_what_may_overlap_or_of_different_measures():
+    overlapping = {"Europe": A + B + 700, "France": A, "Italy": B, "Japan": C}
+    assert "Total" not in read_long("Market", overlapping)[0]
+    assert "Total" not in read_long("What", {"Arrivals": A, "Nights": B})[0]
+    with pytest.raises(TourcastError, match='Group by "Market" too'):
+        read_long("Market", overlapping, group_by=())
+
+
+def test_grouping():
+    members = {"Air|France": A, "Air|Italy": B, "Sea|France": C, "Sea|Italy": A}
+    found, _ = read_long("Way|Market", members, group_by=("market",))
+    assert found == {"Total": list(2 * A + B + C), "France": list(A + C), "Italy": list(A + B)}
+    with pytest.raises(TourcastError, match="the file has Way, Market"):
+        read_long("Way|Market", members, group_by=("Port",))
+
+
+def test_a_total_is_unknown_while_a_part_is_missing():
+    found, _ = read_long("Market", {"France": A, "Italy": [*B[:2], ":", *B[3:5], ":"], "Japan": C})
+    total = list(A + B + C)
+    assert found["Total"] == [*total[:2], None, *total[3:5]]
+
+
+def test_keys_that_are_numbers_or_written_once():
+    assert list(read_long("Hotel", {"101": A, "205": B})[0]) == ["Total", "101", "205"]
+    rows = long_table("Market", {"France": A, "Italy": B})
+    for row in rows[2:7] + rows[8:]:
+        row[0] = ""
+    assert summary(read_rows(rows))["Italy"][1] == list(B)
+
+
+def test_records_are_added_up_but_a_lone_repeat_is_asked_about():
+    rows = long_table("Market", {"France": A, "Italy": B})
+    records = rows + [[*row[:2], count] for row in rows[1:] for count in (1, 2)]
+    assert summary(read_rows(records))["Italy"][1] == list(B + 3)
+    with pytest.raises(Question, match=r"Jan 2019 appears twice.*row 2 and 7 in row 14"):
+        read_rows([*rows, ["France", "2019-01", 7]])
+    assert summary(read_rows(rows + rows[1:]))["Italy"][1] == list(B)
+
+
+@pytest.mark.parametrize(
+    ("names", "total", "has_parts"),
+    [
+        (["Total", "France", "Italy"], A + B + 900, True),
+        (["Total", "France", "Italy"], A + B - 900, False),
+        (["Arrivals", "France", "Italy"], A + B + 900, False),
+        (["Total revenue", "Guests", "Nights"], 90 * B, False),
+    ],
+)
+def test_parts_of_a_wide_table(names, total, has_parts):
+    reading = read_rows([["Month", *names], *zip(PERIODS, total, A, B, strict=True)])
+    assert reading.parts == ({names[0]: tuple(names[1:])} if has_parts else {})
+    assert reading.only(names[1:]).parts == {}
+
+
+def test_a_large_file_reads_as_pandas_pivots_it(tmp_path):
+    days = pd.date_range("2010-01-01", periods=2500).strftime("%Y-%m-%d")
+    table = pd.MultiIndex.from_product(
+        [days, [f"Gate {n}" for n in range(20)]], names=["day", "gate"]
+    ).to_frame(index=False)
+    table["count"] = np.random.default_rng(0).integers(0, 9000, len(table))
+    path = tmp_path / "large.csv"
+    path.write_text("Counts by gate\n\n" + table.to_csv(index=False) + "Source: us\n")
+    assert path.stat().st_size > 1_000_000
+    expected = table.pivot(index="day", columns="gate", values="count")
+    for series in read_paths(path).series[1:]:
+        np.testing.assert_array_equal(series.values, expected[series.name])
+    assert only(read_paths(path, group_by=()))[1] == expected.sum(axis=1).tolist()
+    path.write_text(path.read_text().replace("2016-01-01,Gate 3,", "2016-01-01,Gate 3,ca. "))
+    with pytest.raises(Question, match=f"row {2191 * 20 + 7}, column C"):
+        read_paths(path)
+
+
+def test_thousands_that_begin_late_in_a_large_file(tmp_path):
+    minutes = pd.date_range("2020-01-01", periods=52_000, freq="min").strftime("%Y-%m-%d %H:%M")
+    rows = [f"{minute};{100 + place % 900}\n" for place, minute in enumerate(minutes)]
+    (path := tmp_path / "large.csv").write_text("".join([*rows[:-1], f"{minutes[-1]};1.091\n"]))
+    assert path.stat().st_size > 1_000_000
+    assert read_paths(path).series[0].values[-1] == 1091
