@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile \
 	--constraint constraints.txt --editable
 
-.PHONY: run test lint
+.PHONY: run test lint installer smoke
 .DELETE_ON_ERROR:
 
 run: $(VENV)/.run
@@ -21,6 +21,22 @@ lint: $(VENV)/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The bundle has an environment of its own, so that no test tool is swept into it. On Linux it is
+# made from the system's Python, which is optimised and names no home folder.
+BUNDLE_PYTHON ?= $(if $(filter Linux,$(shell uname)),/usr/bin/python3,$(PYTHON))
+
+installer:
+	@sh scripts/system-libraries.sh window
+	@$(MAKE) --no-print-directory VENV=.venv-bundle PYTHON=$(BUNDLE_PYTHON) .venv-bundle/.bundle
+	.venv-bundle/bin/python build/installer.py
+
+smoke:
+	@sh build/smoke.sh
+
+$(VENV)/.bundle: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) ".[bundle]"
+	@touch $@
 
 $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) .

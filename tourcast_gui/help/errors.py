@@ -9,11 +9,11 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSettings, QSysInfo, Qt, QUrl, Signal, qVersion
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tourcast import __version__
 from tourcast_gui.banner import Banner
@@ -38,13 +38,13 @@ def versions() -> str:
     )
 
 
-def install_error_reporting(layout: QBoxLayout, keep_work: Callable[[], object]) -> ExitStack:
-    """Report uncaught exceptions, and whatever is logged as an error, at the top of `layout`.
+def install_error_reporting(page: QWidget, keep_work: Callable[[], object]) -> ExitStack:
+    """Report uncaught exceptions, and whatever is logged as an error, at the top of `page`.
 
     `keep_work` is called first, on the window's thread. Leaving the result's block uninstalls it.
     """
     banner = ProblemBanner(keep_work)
-    layout.insertWidget(0, banner)
+    cast(QBoxLayout, page.layout()).insertWidget(0, banner)
     with suppress(OSError):
         log_file().parent.mkdir(0o700, parents=True, exist_ok=True)
     file = RotatingFileHandler(

@@ -24,9 +24,9 @@ def keep_work():
 
 @pytest.fixture
 def banner(qtbot, keep_work):
-    qtbot.addWidget(widget := boxed(layout := column()))
+    qtbot.addWidget(widget := boxed(column()))
     widget.show()
-    with install_error_reporting(layout, keep_work):
+    with install_error_reporting(widget, keep_work):
         yield widget.findChild(ProblemBanner)
 
 
@@ -74,10 +74,10 @@ def test_it_works_with_no_streams_and_no_room_for_a_log(qtbot, keep_work, monkey
     monkeypatch.setattr(sys, "stderr", None)
     log_file().parent.parent.mkdir(parents=True, exist_ok=True)
     log_file().parent.touch()
-    qtbot.addWidget(widget := boxed(layout := column()))
+    qtbot.addWidget(widget := boxed(column()))
     widget.show()
     hook = sys.excepthook
-    with install_error_reporting(layout, keep_work):
+    with install_error_reporting(widget, keep_work):
         QTimer.singleShot(0, fail)
         assert "no such Île" in copied(qtbot, widget.findChild(ProblemBanner))
     assert sys.excepthook is hook

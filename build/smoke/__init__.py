@@ -1,0 +1,1 @@
+"""The smoke test that every bundle carries: `tourcast --smoke-test`."""

@@ -1,0 +1,93 @@
+"""Runs the window's part of the smoke test, then the command line's, in a folder of their own."""
+
+import csv
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import chdir
+from pathlib import Path
+
+from smoke.sample import (
+    MARKETS,
+    PROJECT,
+    REPORT,
+    SHOWN,
+    WORKBOOK,
+    check_forecast,
+    require,
+    write_workbook,
+)
+from tourcast.regression.loading import EXAMPLE
+
+_PATIENCE_SECONDS = 900
+
+
+def main() -> int:
+    """`--smoke-test FOLDER` works in a new folder there, and keeps it."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    kept = next(iter(sys.argv[2:]), None)
+    folder = Path(tempfile.mkdtemp(prefix="Prévisions d’été ", dir=kept)).absolute()
+    started = time.monotonic()
+    try:
+        with chdir(folder):
+            write_workbook()
+            _check_window()
+            _check_command_line()
+    except (AssertionError, subprocess.TimeoutExpired) as error:
+        print(f"FAILED: {error}\nThe files are in {folder}")
+        return 1
+    if not kept:
+        shutil.rmtree(folder, ignore_errors=True)
+    print(f"The smoke test passed in {time.monotonic() - started:.0f} s.")
+    return 0
+
+
+def _check_window() -> None:
+    REPORT.touch()
+    try:
+        _run("tourcast-gui", "--smoke-test")
+    finally:
+        print(REPORT.read_text("utf-8"), end="")
+
+
+def _check_command_line() -> None:
+    forecast = _table(_run("tourcast", "forecast", PROJECT))
+    require(forecast == _table(SHOWN.read_text("utf-8-sig")), "the window's numbers differ")
+    for market in MARKETS:
+        check_forecast(market, [float(row[3]) for row in forecast if row[0] == market])
+    print("ok  command line: the saved project gives the window's numbers")
+
+    old = Path("Données.csv")
+    old.write_text("Année;Arrivées à Orléans\n2021;1,5\n2022;2,5\n2023;3,5\n", "cp1252")
+    last = _table(_run("tourcast", "read", old))[-1]
+    require(last == ["Arrivées à Orléans", "2023", "3.5"], f"{old} was read as {last}")
+    print("ok  command line: reads a Windows-1252 file")
+
+    tested = _table(_run("tourcast", "backtest", WORKBOOK, "--series", MARKETS[0]))
+    require(0 < float(tested[1][2]) < 10, f"the backtest gave {tested[1]}")
+    regressed = _table(_run("tourcast", "regress", EXAMPLE))
+    require(len(regressed) > 10, "the regression gave no forecast")
+    print("ok  command line: backtest and regression")
+
+
+def _run(program: str, *arguments: str | Path) -> str:
+    """As a shell would start it: afresh, and not as a worker of this process."""
+    done = subprocess.run(
+        [Path(sys.executable).with_stem(program), *arguments],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | {"PYINSTALLER_RESET_ENVIRONMENT": "1"},
+        timeout=_PATIENCE_SECONDS,
+    )
+    require(not done.returncode, f"{program} ended with status {done.returncode}\n{done.stderr}")
+    return done.stdout
+
+
+def _table(text: str) -> list[list[str]]:
+    return list(csv.reader(io.StringIO(text)))

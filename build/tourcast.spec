@@ -1,0 +1,83 @@
+"""One folder with two programs: the window and the command line. Run build/installer.py."""
+
+import json
+import sys
+from pathlib import Path
+
+from PyInstaller.building.api import COLLECT, EXE, PYZ
+from PyInstaller.building.build_main import Analysis
+from PyInstaller.building.osx import BUNDLE
+from PyInstaller.config import CONF
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+HERE, WORK = Path(CONF["specpath"]), Path(CONF["workpath"])
+ROOT = HERE.parent
+sys.path.insert(0, str(HERE))
+
+import contents  # noqa: E402
+from icons import write_icon  # noqa: E402
+
+from tourcast import __version__  # noqa: E402
+from tourcast_gui.help import licences  # noqa: E402
+
+by_name = ("tourcast", "tourcast_gui", "holidays", "dateutil")  # these import modules by name
+analysis = Analysis(
+    [str(HERE / "entry.py")],
+    pathex=[str(ROOT), str(HERE)],
+    hiddenimports=[
+        *contents.HIDDEN_MODULES,
+        *(module for package in by_name for module in collect_submodules(package)),
+    ],
+    excludes=contents.UNUSED_MODULES,
+    datas=[
+        (ROOT / "resources", "tourcast/resources"),
+        (ROOT / "docs", "tourcast/resources/docs"),
+        (ROOT / "LICENSE", "."),
+        (licences.TEXTS, "tourcast_gui/help/texts"),
+        *collect_data_files("holidays"),
+    ],
+)
+binaries, datas = contents.trimmed(analysis.binaries), contents.trimmed(analysis.datas)
+gathered = WORK / licences.GATHERED.name
+gathered.write_text(json.dumps(contents.licences(binaries)))
+datas.append((str(licences.GATHERED.relative_to(ROOT)), str(gathered), "DATA"))
+
+suffix = {"win32": ".ico", "darwin": ".icns"}.get(sys.platform)
+icon = suffix and str(write_icon(WORK / f"tourcast{suffix}", 256 if suffix == ".ico" else 512))
+modules = PYZ(analysis.pure)
+programs = [
+    EXE(
+        modules,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        console=not is_window,
+        argv_emulation=is_window,  # macOS: a file that was double-clicked becomes an argument
+        icon=icon,
+    )
+    for name, is_window in (("tourcast-gui", True), ("tourcast", False))
+    if is_window or sys.platform != "linux"
+]
+folder = COLLECT(*programs, binaries, datas, name="tourcast")
+if sys.platform == "linux":  # there the two would be the same 20 MB
+    Path(folder.name, "tourcast").symlink_to("tourcast-gui")
+
+if sys.platform == "darwin":
+    project = {
+        "CFBundleTypeName": "Tourcast project",
+        "CFBundleTypeExtensions": ["tourcast"],
+        "CFBundleTypeIconFile": "tourcast.icns",
+        "CFBundleTypeRole": "Editor",
+    }
+    BUNDLE(
+        folder,
+        name="Tourcast.app",
+        icon=icon,
+        version=__version__,
+        bundle_identifier="org.tourcast.Tourcast",
+        info_plist={
+            "CFBundleExecutable": "tourcast-gui",
+            "CFBundleDocumentTypes": [project],
+            "LSBackgroundOnly": False,
+        },
+    )
