@@ -356,3 +356,21 @@ def test_rates_are_known_by_their_names():
     series = read_rows([["", *names], *([p, *[v] * 6] for p, v, _ in TIDY[1:])]).series
     assert [each.kind is Kind.RATE for each in series] == [False, True, True, True, True, False]
     assert [each.unit for each in series[:3]] == ["", "%", "EUR"]
+
+
+@either_way
+def test_a_grid_with_two_digit_years(turn):
+    rows = [["Year", *MONTHS], ["99", *V[:12]], ["00", *V[12:]]]
+    assert only(read_rows(turn(rows))) == ("1999-01", V)
+
+
+@pytest.mark.parametrize("units", [["", "-", "%"], ["", "", "%"], ["", "persons", "stays"]])
+def test_a_row_of_units_names_no_series(units):
+    assert summary(read_rows([TIDY[0], units, *TIDY[1:]])) == TWO
+
+
+@pytest.mark.parametrize("part", ["2024 (Jan-Jun)", "Jan 2024"])
+def test_part_of_a_year_is_not_read_as_a_year(part):
+    reading = read_rows([["", 2020, 2021, 2022, 2023, part], ["North", 5, 6, 7, 8, 1]])
+    assert summary(reading) == {"North": ("2020", [5, 6, 7, 8])}
+    assert "left out" in reading.notes[0]

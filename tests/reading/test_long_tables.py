@@ -123,3 +123,15 @@ def test_thousands_that_begin_late_in_a_large_file(tmp_path):
     (path := tmp_path / "large.csv").write_text("".join([*rows[:-1], f"{minutes[-1]};1.091\n"]))
     assert path.stat().st_size > 1_000_000
     assert read_paths(path).series[0].values[-1] == 1091
+
+
+def test_no_total_is_added_beside_what_may_be_one_under_another_name():
+    found, _ = read_long("Area", {"Alps": A + B + C + 300, "Tyrol": A, "Savoy": B, "Valais": C})
+    assert list(found) == ["Alps", "Tyrol", "Savoy", "Valais"]
+
+
+def test_blanks_that_stand_for_the_level_above_are_not_counted_twice():
+    members = {"|": A + B + C, "North|": A + B, "North|Bay": A, "North|Hill": B, "South|": C}
+    members["South|Cape"] = C
+    found, _ = read_long("Region|Town", members, group_by=("Town",))
+    assert found == {"Total": list(A + B + C), "Bay": list(A), "Hill": list(B), "Cape": list(C)}

@@ -93,3 +93,11 @@ def test_commas_in_a_file_of_commas():
     assert only(read_text('m,n\n2019-01,"1,091"\n2019-02,"2,500"\n'))[1] == [1091, 2500]
     with pytest.raises(TourcastError, match=r"Row 3 .* more fields than the heading"):
         read_text("m,n\n2019-01,950\n2019-02,1,091\n2019-03,970\n")
+
+
+def test_other_columns_settle_a_mark_by_their_spelling_not_their_size():
+    rows = [["Month", "Guests", "Rate"], ["2019-01", 72325, "1.091"], ["2019-02", 81513, "1.102"]]
+    assert read_rows(rows).series[1].values.tolist() == [1.091, 1.102]
+    rows[1][1], rows[2][1] = 723, 815
+    with pytest.raises(Question):
+        read_rows(rows)

@@ -239,3 +239,8 @@ def test_pandas_hours_follow_the_local_clock():
 def test_pandas_refusals(series, cause):
     with pytest.raises(TourcastError, match=cause):
         series_from_pandas(series)
+
+
+def test_a_mistyped_year_names_its_row():
+    with pytest.raises(TourcastError, match="Jun 2091, in row 7"):
+        read_periods([f"{2091 if month == 6 else 2019}-{month:02}" for month in range(1, 13)])

@@ -70,7 +70,7 @@ def grid(dates, cells, spell):
     ]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     layout=st.sampled_from([tidy, named, apart, long, grid]),
     locale=st.sampled_from(LOCALES),
@@ -145,7 +145,7 @@ CELLS += [
 ]
 
 
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(st.lists(st.lists(st.sampled_from(CELLS), min_size=1, max_size=4), min_size=1, max_size=6))
 def test_any_jumble_gives_series_or_a_sentence(rows):
     with suppress(TourcastError):

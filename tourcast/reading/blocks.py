@@ -147,6 +147,9 @@ class _Table:
         if not counts.any():
             return np.array([], dtype=int)
         kept = int(np.flatnonzero(counts >= 0.2 * counts.max())[-1])
+        years = np.unique(self.stamps[finest == kept, YEAR]) if counts[kept] < 13 else None
+        if years is not None and kept > YEAR and counts[YEAR] > len(years) + 2:
+            kept = YEAR  # a history in years, and then the first months of the next
         # A lone cell of another kind is more likely a slip, which `_check_skipped_rows` names.
         self.is_other_period = (finest >= 0) & (
             (finest < kept) | (counts[finest.clip(max=len(counts) - 1)] > 1)

@@ -154,11 +154,25 @@ def _slots(
         raise TourcastError(f"The period in {where} is incomplete, or is no real date.")
     calendar = calendar_of(stamps[used])
     ticks = timeline.ticks_of(calendar, times)
+    each, examples, inverse = np.unique(ticks, return_index=True, return_inverse=True)
+    if (stray := _stray(each)) is not None:
+        row = block.rows[cells[0][(places == used[examples[stray]]).argmax()]]
+        if block.rows[0] < row < block.rows[-1]:
+            where = block.sheet.address(row, block.axis.used[0].column)
+            period = calendar.display(each[stray])
+            raise TourcastError(f"{period}, in {where}, is far from the periods around it.")
     timeline.span_of(calendar, ticks)
-    _, examples, inverse = np.unique(ticks, return_index=True, return_inverse=True)
     slots = np.zeros(len(stamps), dtype=np.int64)
     slots[used] = inverse
     return calendar, times[examples], slots[places]
+
+
+def _stray(ticks: Ticks) -> int | None:
+    """The first or last of sorted ticks, if it stands alone, as 2091 does among 2019s."""
+    if len(ticks) < 6:
+        return None
+    far = max(ticks[-2] - ticks[1], 24)
+    return 0 if ticks[1] - ticks[0] > far else -1 if ticks[-1] - ticks[-2] > far else None
 
 
 @dataclass(frozen=True)
@@ -178,11 +192,9 @@ class _Observed:
         self, size: int, options: ReadOptions, can_add: bool, notes: list[str]
     ) -> tuple[Array, bool]:
         """One value for each cell of the cube, and whether the rows are records to be added up."""
-        flat = np.full(size, np.nan)
-        flat[self.cells] = self.values
+        flat = timeline.placed(self.cells, self.values, size)
         if np.count_nonzero(~np.isnan(flat)) == len(self.cells):
             return flat, False
-        counts = np.bincount(self.cells, minlength=size)
         clashes = np.flatnonzero(flat[self.cells] != self.values)
         title, rule = self.block.sheet.title, options.repeats
         ticks = timeline.ticks_of(self.calendar, self.times[self.cells[clashes] % len(self.times)])
@@ -197,12 +209,7 @@ class _Observed:
             notes.append(f"{title}: rows with the same period and labels were added up.")
         elif rule is None:
             raise self._question(int(clashes[~is_clock][0]), int(ticks[~is_clock][0]))
-        if rule == "first":
-            flat[self.cells[::-1]] = self.values[::-1]
-        elif rule in ("sum", "mean"):
-            sums = np.bincount(self.cells, self.values, size)
-            flat = sums / np.where(counts, counts if rule == "mean" else 1, np.nan)
-        return flat, rule == "sum"
+        return timeline.placed(self.cells, self.values, size, rule), rule == "sum"
 
     def _question(self, one: int, tick: int) -> Question:
         sheet = self.block.sheet

@@ -21,7 +21,7 @@ _ENCODINGS = (
 _LARGE_CHARACTERS = 1_000_000  # from here on, pandas' parser repays the time to import it
 _HEAD_ROWS = 500
 _CHUNK_CELLS = 500_000
-_FIGURE = re.compile(r" *[-+$€£]?\d[^\t;|]*")
+_FIGURE = re.compile(r" *[-+$€£]?\d[\d.,'’ \xa0\u202f]*[^,\t;|]*")
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?|")
 
 
@@ -45,12 +45,13 @@ def sheet_from_bytes(file: str, data: bytes, delimiter: str = "") -> Sheet:
 
 
 def _delimiter(text: str) -> str:
-    """The one that sets most figures free. Titles and decimal commas mislead `csv.Sniffer`."""
+    """The one that frees a figure in most rows. Titles and decimal commas mislead `csv.Sniffer`."""
     lines = [line[:1000] for line in text[:100_000].splitlines()[:100]]
 
-    def figures(mark: str) -> int:
+    def figures(mark: str) -> float:
         rows = (next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for line in lines)
-        return sum(bool(_FIGURE.fullmatch(cell)) for row in rows if len(row) > 1 for cell in row)
+        count = sum(len(row) > 1 and any(map(_FIGURE.fullmatch, row)) for row in rows)
+        return count * (0.6 if mark == "," else 1)  # commas also cut numbers in pieces
 
     return max("\t;|,", key=figures)
 

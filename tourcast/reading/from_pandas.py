@@ -23,12 +23,11 @@ def series_from_pandas(series: "pd.Series") -> Series:
         raise TourcastError("The series has no values.")
     ticks = timeline.ticks_of(calendar, times[known])
     start, length = timeline.span_of(calendar, ticks)
-    counts = np.bincount(ticks - start, minlength=length)
-    repeated = start + np.flatnonzero(counts > 1)
+    repeated = start + np.flatnonzero(np.bincount(ticks - start) > 1)
     unexplained = repeated[~timeline.when_clocks_go_back(calendar, repeated)]
     if unexplained.size:
         raise TourcastError(f"{calendar.display(unexplained[0])} appears more than once.")
-    placed = np.bincount(ticks - start, values[known]) / np.where(counts, counts, np.nan)
+    placed = timeline.placed(ticks - start, values[known], length, "mean")
     notes = timeline.gap_notes(calendar, start, placed)
     return Series.checked(
         name="Series" if series.name is None else str(series.name),

@@ -14,6 +14,7 @@ from tourcast.reading.result import Question
 from tourcast.reading.sheet import Cell, area
 from tourcast.reading.source import ReadOptions
 from tourcast.reading.stamps import DAY, MONTH, NOTHING, YEAR, Stamp, full_year, parse_stamp
+from tourcast.reading.times import is_period
 
 Level = dict[int, str]  # one row of a heading, by column
 _MOST_LEVELS = 15
@@ -32,27 +33,25 @@ class Heading:
     def __init__(self, block: Block) -> None:
         self._block = block
         sheet = block.sheet
-        has_text = (sheet.kinds[area(block.heading, block.columns)] >= Cell.NUMBER).any(axis=1)
-        self._rows = (block.heading.start + np.flatnonzero(has_text)).tolist()
+        kinds = sheet.kinds[area(block.heading, block.columns)]
+        # Totals and longer periods may come before the first period.
+        is_data = (kinds == Cell.NUMBER).any(axis=1) & is_period(block.axis.stamps[block.heading])
+        is_used = (kinds != Cell.BLANK).any(axis=1) & ~is_data
+        rows = (block.heading.start + np.flatnonzero(is_used)).tolist()[-_MOST_LEVELS:]
+        corners = {row: sheet.text(row, block.axis.used[0].column) for row in rows}
+        self._rows = [row for row in rows if not words.is_plain_total(corners[row])]
         if not sheet.is_turned and self._rows:
             gaps = np.flatnonzero((sheet.kinds[: self._rows[-1]] == Cell.BLANK).all(axis=1))
             self._rows = [row for row in self._rows if not gaps.size or row > gaps[-1]]
-        self._rows = self._rows[-_MOST_LEVELS:]
+        self._corners = [corners[row] for row in self._rows]
         columns = block.columns.tolist()
         self._own = [{column: sheet.text(row, column) for column in columns} for row in self._rows]
 
     def name(self, column: int) -> str:
         """The one text that best names a column."""
-        block = self._block
-        beside = [block.sheet.text(row, block.axis.used[0].column) for row in self._rows]
         ranked = [
-            (
-                bool(words.unit_of_time(corner) or words.says_date(corner)) and not is_code(text),
-                not is_code(text),
-                place,
-                text,
-            )
-            for place, (corner, level) in enumerate(zip(beside, self._own, strict=True))
+            (not is_code(text), words.names_periods(corner), place, text)
+            for place, (corner, level) in enumerate(zip(self._corners, self._own, strict=True))
             if (text := level[column])
         ]
         return max(ranked)[-1] if ranked else ""
@@ -66,10 +65,7 @@ class Heading:
             for index in indices
         }
         extras = [self._sections(), self._indented_parents()]
-        leaves = {index: next(iter(about[index]), "") for index in indices}
-        is_ragged = bool(levels) and not all(levels[-1][index] for index in indices)
-        if is_ragged and len(set(leaves.values())) == len(leaves):
-            levels = [leaves]
+        levels = self._naming(levels, about)
         candidates = [[level.get(index, "") for index in indices] for level in (*extras, *levels)]
         kept = needed_levels(candidates, [stamps[index] for index in indices])
         seen: Counter[tuple] = Counter()
@@ -84,6 +80,20 @@ class Heading:
                 )
             columns.append(Column(index, labels, (*about[index], *labels), stamps[index]))
         return columns
+
+    def _naming(self, levels: list[Level], about: dict[int, tuple[str, ...]]) -> list[Level]:
+        """A single level if one names every column: above a row of units, or a ragged one."""
+        options = [
+            level
+            for level, corner in zip(levels, self._corners, strict=True)
+            if words.names_periods(corner)
+        ]
+        if levels and not all(levels[-1][index] for index in about):
+            options.append({i: min(texts, key=is_code, default="") for i, texts in about.items()})
+        for level in options:
+            if len({level[index] for index in about} - {""}) == len(about):
+                return [level]
+        return levels
 
     def _filled(self) -> list[Level]:
         """A label that spans several columns is written over the first of them."""
@@ -128,6 +138,9 @@ class Heading:
         lacking = [YEAR] if YEAR not in fields else []
         if min(fields) >= DAY:
             lacking.insert(0, MONTH)
+        for level, corner in zip(levels, self._corners, strict=True):
+            if lacking and words.unit_of_time(corner) == "year":
+                level |= {i: f"'{text:0>2}" for i, text in level.items() if _is_short_year(text)}
         stamps = dict.fromkeys(indices, NOTHING)
         for field in lacking:
             if all(stamps[index][field] > 0 for index in indices):
@@ -169,6 +182,10 @@ class Heading:
         raise Question(f"The periods in {sheet.title} have no year", "year", {})
 
 
+def _is_short_year(text: str) -> bool:
+    return text.isdecimal() and len(text) < 3
+
+
 def _year_in(text: str) -> Stamp:
     return Stamp(full_year(text)) if len(text) == 4 else parse_stamp(text, {})[-1]
 
@@ -188,7 +205,7 @@ def without_years(text: str) -> str:
 def is_code(text: str) -> bool:
     """An identifier, a number or a unit: something that names a series poorly."""
     is_identifier = re.fullmatch(
-        r"[A-Z\d_.:/ -]*\d[A-Z\d_.:/ -]*|[A-Z_]{1,4}|v\d+|[(\[].*[)\]]", text
+        r"[A-Z\d_.:/ -]*\d[A-Z\d_.:/ -]*|[A-Z_]{1,4}|v\d+|[(\[].*[)\]]|\W+", text
     )
     is_date = re.fullmatch(r"\d\d? \w+ \d{4}", text)
     return bool(is_identifier or is_date) or (len(text) < 14 and words.says_unit(text))

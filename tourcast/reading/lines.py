@@ -1,8 +1,10 @@
 """Finds the columns that hold periods, or parts of them, judging each column as a whole."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,7 @@ from tourcast.reading.source import ReadOptions
 from tourcast.reading.stamps import (
     DAY,
     IS_SPLIT,
+    ISO,
     MINUTE,
     MONTH,
     NOTHING,
@@ -35,6 +38,7 @@ from tourcast.reading.times import (
     precision,
     regularity,
     rows_of,
+    stamps_of,
     times_of,
 )
 
@@ -61,7 +65,7 @@ class Line:
 
     @property
     def is_named(self) -> bool:
-        return _names_periods(self.header)
+        return words.names_periods(self.header)
 
     @cached_property
     def _kinds(self) -> tuple[StampArray, Indices]:
@@ -80,17 +84,18 @@ class Line:
         return set(np.flatnonzero(told >= (2 if counts.sum() > 30 else 1)).tolist())
 
 
-def _names_periods(header: str) -> bool:
-    return bool(words.unit_of_time(header) or words.says_date(header))
-
-
 def read_texts(texts: Texts) -> StampArray:
     """What every text of a sheet says of a period, shaped (orders, texts, fields)."""
     codes = np.flatnonzero(texts.kinds == Cell.TEXT).tolist()
+    stamps = np.full((len(ORDERS), len(texts.raw), len(NOTHING)), UNKNOWN, dtype=np.int16)
+    is_iso = [ISO.fullmatch(texts.raw[code]) is not None for code in codes]
+    with suppress(ValueError):  # a date that does not exist sends them all the slow way
+        iso = list(compress(codes, is_iso))
+        stamps[:, iso] = stamps_of([texts.raw[code] for code in iso])
+        codes = [code for code, done in zip(codes, is_iso, strict=True) if not done]
     short = [texts.raw[code] for code in codes if len(texts.raw[code]) < 32]
     months = words.month_names(text for text in short if not text[-3:].startswith(":"))
     codes = _without_names(codes, texts, months)
-    stamps = np.full((len(ORDERS), len(texts.raw), len(NOTHING)), UNKNOWN, dtype=np.int16)
     for first in range(0, len(codes), 10_000):
         checkpoint()
         some = codes[first : first + 10_000]
@@ -163,7 +168,7 @@ def _read_line(
     codes = _without_strays(sheet.codes[:, column], is_number, finest)
     in_words = finest[codes] >= 0
     header = _header(sheet, column, int((in_words | is_number).argmax()))
-    is_named = _names_periods(header)
+    is_named = words.names_periods(header)
     is_bare = 2 * in_words.sum() < is_number.sum() or (not in_words.any())
     if not is_bare and in_words.sum() == 1 and (is_number.any() or not is_named):
         return None

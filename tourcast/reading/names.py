@@ -41,7 +41,9 @@ def _own_name(parts: list[str], track: Track) -> str:
         parts = [part for part in parts if part != TOTAL]
     brief = (_LONG_ASIDE.sub("", part) for part in parts if part)
     name = ", ".join(dict.fromkeys(brief))
-    if name and not (len(parts) == 1 and words.says_value(name) and track.cube.constants):
+    if len(parts) == 1 and not track.cube.keys and words.says_value(name):
+        return max(filter(_is_telling, track.cube.constants), key=len, default=name)
+    if name:
         return name
     if track.cube.keys:
         return TOTAL

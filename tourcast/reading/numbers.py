@@ -11,7 +11,7 @@ from tourcast.frozen import Array
 # Status letters as statistics offices use them. "k", "m" and "bn" would change the value,
 # and "2020 Dec" is a month.
 _FLAG = r"(?:(?!bn)[bcdefnprsuvz]{1,2}|b[de][ep]|[bde][ep]u|dep|prov|est|rev)\.?"
-_FLAG += r"|\*{1,3}|[†‡]|[(\[][a-z]{1,4}[)\]]| \(?\d\)"
+_FLAG += r"|\*{1,3}|[†‡]|[(\[](?:[a-z]{1,2}|prov|est|rev)[)\]]| \(?\d\)"
 _NUMBER = re.compile(
     rf"'?(?:[pre] ?)?(?P<sign>[-+]?)(?:(?:us|r|a|nz)?[$€£¥] ?)?"
     rf"(?P<digits>[\d.,][\d.,' ]*?)(?P<exponent>e[-+]?\d+)? ?[%$€£¥]?(?: ?(?:{_FLAG}))?",
@@ -58,8 +58,8 @@ def parse_number(text: str) -> tuple[float, float]:
         return nan, nan
     if text.isdecimal():
         return float(text), float(text)
-    if not (match := _NUMBER.fullmatch(_tidy(text))):
-        return nan, nan
+    if text[4:5] == text[7:8] == "-" or not (match := _NUMBER.fullmatch(_tidy(text))):
+        return nan, nan  # dates are many, and quickly told
     digits = match["digits"].rstrip()
 
     def value(pattern: re.Pattern[str], table: dict) -> float:
@@ -80,9 +80,9 @@ def proven_mark(point: Array, comma: Array) -> str | None:
 def likely_mark(point: Array, comma: Array) -> str | None:
     """The mark that puts doubtful cells near the plain ones: beside 987, 1.091 is no fraction."""
     plain = np.abs(point[(point == comma) & (point != 0)])
-    if not plain.size:
-        return None
     doubtful = np.abs(point - comma) > 0
+    if not plain.size or not doubtful.any():
+        return None
     sizes = np.log10(plain)
 
     def distance(values: Array) -> float:

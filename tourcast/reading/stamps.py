@@ -30,13 +30,14 @@ YEAR, QUARTER, MONTH, WEEK, DAY, MINUTE, IS_SPLIT = range(7)
 NOTHING = Stamp()
 Stamps = tuple[Stamp, ...]  # one for each of `ORDERS`, or a single one that holds for all
 
-_ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[ T](\d\d):(\d\d)(?::00)?)?")
+ISO = re.compile(r"(19|20)\d\d-\d\d-\d\d([ T]\d\d:\d\d(:00)?)?", re.ASCII)
 _TIME = re.compile(
     r"(?:^|[ ,]+|(?<=\d)t)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)? ?([ap])?(?:\.?m\.?)?"
     r" ?(?:z|utc|gmt|[-+–] ?\d\d?:?\d\d)?$"
 )
 _REMARK = re.compile(
-    r"[*†¹²³]+$|[(\[]\D{1,16}[)\]]$|(?<=\d) ?[pre]$| [pre]$| \(?\d\)$| \[(yr|note )\d+\]$"
+    r"[*†¹²³]+$|[(\[](\D\D?|(prov|prel|est|rev)\D*)[)\]]$"
+    r"|(?<=\d) ?[pre]$| [pre]$| \(?\d\)$| \[(yr|note )\d+\]$"
 )
 _FILLER = re.compile(
     r"\b(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?\b|(?<=\d)(st|nd|rd|th|er|re|e|o|a)\b"
@@ -66,9 +67,6 @@ def is_period_word(word: str) -> bool:
 
 def parse_stamp(text: str, months: dict[str, int]) -> Stamps:
     """Every way to read a cell. Bare numbers other than years are for the whole column to judge."""
-    if iso := _ISO.fullmatch(text):
-        minute = int(iso[4]) * 60 + int(iso[5]) if iso[4] else UNKNOWN
-        return (_date(iso[1], iso[2], iso[3], minute),)
     if len(text) > 48:
         return (NOTHING,)
     text = _REMARK.sub("", text.lower().strip()).strip()
@@ -173,10 +171,10 @@ def _split_year(first: str, second: str) -> Stamp:
     return Stamp(year, is_split=1) if is_next else NOTHING
 
 
-def _date(year: str, month: str, day: str = "", minute: int = UNKNOWN) -> Stamp:
+def _date(year: str, month: str, day: str = "") -> Stamp:
     if len(year) not in (2, 4) or len(day) > 2 or (number := full_year(year)) < 0:
         return NOTHING
-    return _checked(Stamp(number, UNKNOWN, int(month), UNKNOWN, int(day or UNKNOWN), minute))
+    return _checked(Stamp(number, UNKNOWN, int(month), UNKNOWN, int(day or UNKNOWN)))
 
 
 def _checked(stamp: Stamp) -> Stamp:

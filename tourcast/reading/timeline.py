@@ -104,6 +104,17 @@ def when_clocks_go_back(calendar: Calendar, ticks: Ticks) -> Mask:
     return at_night & (calendar.frequency is Frequency.INTRADAY)
 
 
+def placed(places: Ticks, values: Array, size: int, repeats: str | None = None) -> Array:
+    """Values in their places, NaN elsewhere. Of several in one place, the last stays by default."""
+    if repeats in ("sum", "mean"):
+        counts = np.bincount(places, minlength=size)
+        divisors = np.where(counts, counts if repeats == "mean" else 1, np.nan)
+        return np.bincount(places, values, size) / divisors
+    result, order = np.full(size, np.nan), slice(None, None, -1 if repeats == "first" else 1)
+    result[places[order]] = values[order]
+    return result
+
+
 def trimmed(start: int, values: Array) -> tuple[int, Array]:
     """Without the missing values at either end."""
     if values[0] == values[0] and values[-1] == values[-1]:

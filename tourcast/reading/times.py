@@ -7,7 +7,17 @@ from tourcast.errors import TourcastError
 from tourcast.frozen import Mask, Ticks
 from tourcast.periods import MONTH_NAMES, MONTHLY, QUARTERLY, YEARLY, Calendar, Times
 from tourcast.reading.result import Question
-from tourcast.reading.stamps import IS_SPLIT, MONTH, QUARTER, UNKNOWN, WEEK, YEAR
+from tourcast.reading.stamps import (
+    DAY,
+    IS_SPLIT,
+    MINUTE,
+    MONTH,
+    NOTHING,
+    QUARTER,
+    UNKNOWN,
+    WEEK,
+    YEAR,
+)
 from tourcast.reading.timeline import infer_calendar, ticks_of, weekdays_of
 
 StampArray = NDArray[np.int16]
@@ -54,6 +64,19 @@ def renumbered(keys: NDArray[np.integer]) -> tuple[Ticks, int]:
         return inverse, len(each)
     places = np.cumsum(np.bincount(keys) > 0)
     return places[keys] - 1, int(places[-1])
+
+
+def stamps_of(iso_dates: list[str]) -> StampArray:
+    """Many times at once, which is far quicker than `parse_stamp` on each."""
+    times = np.array(iso_dates, dtype="datetime64[s]")
+    days, months = times.astype("datetime64[D]"), times.astype("datetime64[M]")
+    has_time = np.array([len(text) > 10 for text in iso_dates], dtype=bool)
+    stamps = np.full((len(times), len(NOTHING)), UNKNOWN, dtype=np.int16)
+    stamps[:, YEAR], stamps[:, MONTH] = np.divmod(months.astype(np.int64) + 1970 * 12, 12)
+    stamps[:, MONTH] += 1
+    stamps[:, DAY] = (days - months).astype(np.int64) + 1
+    stamps[has_time, MINUTE] = (times - days).astype(np.int64)[has_time] // 60
+    return stamps
 
 
 def times_of(stamps: StampArray) -> Times:

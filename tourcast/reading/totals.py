@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -65,52 +66,46 @@ def _place(cube: Cube, key: Key) -> int:
 
 
 def _members(cube: Cube, key: Key) -> _Members:
-    profiles = _sums(
-        np.nan_to_num(cube.values[:, 0]), cube.members[:, _place(cube, key)], len(key.members)
-    )
-    is_named = np.array([not member or words.says_total(member) for member in key.members])
-    is_total, is_subtotal = np.zeros_like(is_named), np.zeros_like(is_named)
+    is_total, is_subtotal = np.zeros((2, len(key.members)), dtype=bool)
     if is_measure(key):
         return _Members(is_total, is_subtotal, "its values are different measures")
-    sizes = profiles.sum(axis=1)
-    top = int(np.where(sizes >= sizes.max() * (1 - _ROUNDING), 1 + is_named, 0).argmax())
+    is_total[:] = [words.is_plain_total(member) for member in key.members]
+    if cube.is_records:
+        return _Members(is_total, is_subtotal, "")
+    codes = cube.members[:, _place(cube, key)]
+    profiles = _sums(np.nan_to_num(cube.values[:, 0]), codes, len(key.members))
+    top = int(profiles.sum(axis=1).argmax())
     rest = profiles.sum(axis=0) - profiles[top]
-    is_largest = (profiles[top] >= profiles.max(axis=0) * (1 - _ROUNDING))[profiles[top] > 0].all()
-    if cube.is_records and not key.members[top]:
-        is_named[top] = False  # a blank in a list of records is an unknown, not a total
-    is_total[top] = (
-        is_named[top]
-        and is_largest
-        and (not key.members[top] or _covers(key, top, profiles[top], rest))
-    )
-    is_total[top] |= len(profiles) > 2 and _is_sum(profiles[top], rest)
-    is_total |= np.array([is_plain_total(member) for member in key.members]) & ~is_total.any()
-    if not is_total.any() and not cube.is_records and len(profiles) <= _MOST_MEMBERS_SEARCHED:
+    if not is_total.any() and "" in key.members:
+        is_total[key.members.index("")] = _is_blank_a_total(cube, key)
+    if not is_total.any():
+        is_total[top] = _is_total(key, key.members[top], profiles[top], rest)
+    if not is_total.any() and len(profiles) <= _MOST_MEMBERS_SEARCHED:
         is_subtotal = _subtotals(profiles)
-    others = [
-        member
-        for member, known in zip(key.members, is_total | is_subtotal, strict=True)
-        if not known
-    ]
-    return _Members(
-        is_total,
-        is_subtotal,
-        "some of its values may be totals of others"
-        if _may_overlap(others) and not cube.is_records
-        else "",
-    )
+    others = list(compress(key.members, ~(is_total | is_subtotal)))
+    # One that always just exceeds all the others may be their total, under a name of its own.
+    excess = profiles[top] - rest
+    is_suspect = len(others) == len(profiles) > 3 and ((excess >= 0) & (excess <= rest / 4)).all()
+    is_unsafe = bool(is_suspect) or _may_overlap(others)
+    return _Members(is_total, is_subtotal, "some of its values may be totals of others" * is_unsafe)
 
 
-def is_plain_total(label: str) -> bool:
-    return words.says_total(label) and not words.says_visitors.remove(
-        words.says_total.remove(label)
-    )
+def _is_blank_a_total(cube: Cube, key: Key) -> bool:
+    """A blank province stands for its whole region, unless it is too small and means "unknown"."""
+    place = _place(cube, key)
+    groups, count = combined(list(np.delete(cube.members, place, axis=1).T), len(cube.members))
+    sizes = np.nansum(cube.values[:, 0], axis=-1)
+    is_blank = cube.members[:, place] == key.members.index("")
+    blanks, others = (np.bincount(groups, sizes * rows, count) for rows in (is_blank, ~is_blank))
+    is_compared = (blanks > 0) & (others > 0)
+    return blanks[is_compared].sum() >= 0.9 * others[is_compared].sum()
 
 
-def _covers(key: Key, top: int, total: Array, rest: Array) -> bool:
-    """ "Total Europe" may be the largest member, and still no total of the others."""
-    is_regional = words.says_region(key.members[top])
-    return not is_regional and total.sum() >= 0.3 * rest.sum()
+def _is_total(key: Key, name: str, values: Array, rest: Array) -> bool:
+    """Whether the largest member is the total of the rest. "Total Europe" need not be."""
+    if words.says_total(name) and not words.says_region(name):
+        return values.sum() >= 0.3 * rest.sum()  # the rest may hold subtotals
+    return len(key.members) > 2 and bool(_is_sum(values, rest))
 
 
 def _may_overlap(members: Sequence[str]) -> bool:
@@ -234,4 +229,4 @@ def _are_parts(total: Series, parts: list[Series], label: str, part_labels: list
     if (shortfall <= slack).all():
         return True
     is_alike = not any(map(words.says_other_measure, part_labels)) and not _may_overlap(part_labels)
-    return is_plain_total(label) and is_alike
+    return words.is_plain_total(label) and is_alike

@@ -125,8 +125,7 @@ def joined(group: list[Track], options: ReadOptions) -> tuple[Calendar, int, Arr
         cube = group[0].cube
         start, placed = int(cube.ticks[0]), group[0].values
         if (length := int(cube.ticks[-1]) - start + 1) > len(placed):
-            placed = np.full(length, np.nan)
-            placed[cube.ticks - start] = group[0].values
+            placed = timeline.placed(cube.ticks - start, placed, length)
         return cube.calendar, *timeline.trimmed(start, placed)
     calendars = {track.cube.calendar for track in group}
     times = np.concatenate([track.cube.times for track in group])
@@ -135,14 +134,8 @@ def joined(group: list[Track], options: ReadOptions) -> tuple[Calendar, int, Arr
     is_known = ~np.isnan(values)
     ticks, values = timeline.ticks_of(calendar, times[is_known]), values[is_known]
     start, length = timeline.span_of(calendar, ticks)
-    placed = np.full(length, np.nan)
-    order = slice(None, None, -1 if options.repeats == "first" else 1)
-    placed[ticks[order] - start] = values[order]
-    if options.repeats in ("sum", "mean"):
-        counts = np.bincount(ticks - start)
-        divisors = np.where(counts, counts if options.repeats == "mean" else 1, np.nan)
-        placed = np.bincount(ticks - start, values) / divisors
-    elif options.repeats is None and (clashes := ticks[placed[ticks - start] != values]).size:
+    placed = timeline.placed(ticks - start, values, length, options.repeats)
+    if options.repeats is None and (clashes := ticks[placed[ticks - start] != values]).size:
         owners = np.repeat(np.arange(len(group)), [len(track.values) for track in group])[is_known]
         first, *_, last = (group[owner].cube.block for owner in owners[ticks == clashes[0]])
         where = [

@@ -16,10 +16,14 @@ def read_values(sheet: Sheet, rows: Indices, columns: list[int], options: ReadOp
     values = point.copy()
     differs = (point != comma) & ~(np.isnan(point) & np.isnan(comma))
     if differs.any():
-        overall = proven_mark(point, comma) or likely_mark(point, comma)
-        for place in np.flatnonzero(differs.any(axis=0)).tolist():
+        places = np.flatnonzero(differs.any(axis=0)).tolist()
+        likely = {place: likely_mark(point[:, place], comma[:, place]) for place in places}
+        hints = set(likely.values()) - {None}
+        proven = proven_mark(point, comma)
+        usual = hints.pop() if len(hints) == 1 else _usual_mark(sheet, cells, point, comma)
+        for place in places:
             own = proven_mark(point[:, place], comma[:, place])
-            mark = options.decimal or own or overall or _usual_mark(sheet, point, comma)
+            mark = options.decimal or own or proven or likely[place] or usual
             if mark is None:
                 row = int(differs[:, place].argmax())
                 raise _doubt(sheet, rows[row], columns[place], point[row, place], comma[row, place])
@@ -38,10 +42,12 @@ def read_values(sheet: Sheet, rows: Indices, columns: list[int], options: ReadOp
     return values
 
 
-def _usual_mark(sheet: Sheet, point: Array, comma: Array) -> str | None:
-    """Where commas part the fields, a quoted "1,091" is in thousands."""
-    has_commas = not (np.abs(point) < np.abs(comma)).any()
-    return "point" if sheet.delimiter == "," and has_commas else None
+def _usual_mark(sheet: Sheet, cells: tuple, point: Array, comma: Array) -> str | None:
+    """What the file's habits say, where its doubtful numbers say nothing themselves."""
+    has_points = (np.abs(point) < np.abs(comma)).any()
+    if ((point == comma) & (point >= 10_000) & (sheet.codes[cells] > 0)).any():
+        return "point" if has_points else "comma"  # it does not mark thousands
+    return "point" if sheet.delimiter == "," and not has_points else None  # as in a quoted "1,091"
 
 
 def _doubt(sheet: Sheet, row: int, column: int, point: float, comma: float) -> Question:

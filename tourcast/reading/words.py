@@ -129,6 +129,15 @@ says_unit = Vocabulary(
 says_remark = Vocabulary("flags? status notes? comments? remarks? footnotes? symbol")
 says_date = Vocabulary("dates? time period[oe]? datum fecha data zeit ds", "年月 日付 日期")
 
+
+def is_plain_total(label: str) -> bool:
+    return says_total(label) and not says_visitors.remove(says_total.remove(label))
+
+
+def names_periods(header: str) -> bool:
+    return bool(unit_of_time(header) or says_date(header))
+
+
 _SCALES = {
     "thousands": Vocabulary("thousands? 000s? 1000s? ths miles milliers tausend", "千人 천명"),
     "millions": Vocabulary("millions? millones milhoes mn mio", "百万"),
