@@ -49,10 +49,13 @@ def launched() -> Iterator["MainWindow"]:
     from tourcast.engine import Engine
     from tourcast_gui import theme
     from tourcast_gui.document import Document
+    from tourcast_gui.help import install_error_reporting
     from tourcast_gui.jobs import Jobs
     from tourcast_gui.window import MainWindow
 
-    app = QApplication(sys.argv[:1], applicationName="Tourcast", organizationName="Tourcast")
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Tourcast")
+    app.setOrganizationName("Tourcast")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("tourcast")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "tourcast.svg")))
@@ -68,7 +71,8 @@ def launched() -> Iterator["MainWindow"]:
         collector = QTimer(app, interval=_COLLECT_MILLISECONDS)
         collector.timeout.connect(lambda: _collect(is_idle=not jobs.progress))
         collector.start()
-        yield window
+        with install_error_reporting(window.centralWidget(), window.storage.autosave.flush):
+            yield window
 
 
 def _collect(is_idle: bool) -> None:

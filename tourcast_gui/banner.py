@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from tourcast_gui.widgets.layout import empty, row
@@ -17,6 +18,8 @@ class Banner(QWidget):
         layout = row(self.message, self._links)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
+        self.setAutoFillBackground(True)
         self.hide()
 
     def say(self, text: str, kind: Any = "error", *links: tuple[str, Callable[[], object]]) -> None:

@@ -163,8 +163,12 @@ class Forecasts(QObject):
             self._gathering.start()
 
     def _tell_gathered(self) -> None:
-        if self._has_news:
+        name = self._selected
+        if self._has_news and name is not None:
+            was_settled = self.results.is_settled(name)
             self._gather()
+            if self.results.is_settled(name) != was_settled:
+                self.changed.emit()  # the last of its total's parts has come in
         self.arrived.emit()
 
     def _gather(self) -> None:

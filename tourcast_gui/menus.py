@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 from tourcast.examples import EXAMPLES
 from tourcast_gui import theme
 from tourcast_gui.formatting import caption
+from tourcast_gui.help import add_help_actions
 from tourcast_gui.storage import recent_files
 from tourcast_gui.widgets.layout import boxed, row
 from tourcast_gui.widgets.text import button
@@ -42,6 +43,7 @@ class Menus(QObject):
         examples = self.help.addMenu("Open an &example")
         for example in EXAMPLES:
             _add(examples, example.title, partial(window.opener.open_example, example))
+        add_help_actions(self.help, window)
         self.toolbar = QToolBar("Toolbar", movable=False)
         self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._planning = row(spacing=18)
@@ -133,6 +135,9 @@ class Menus(QObject):
         self.publish = PublishAction(document, window)
         self.file.insertAction(self.export.menuAction(), self.publish)
         self.export.addActions(workspace.export.menu_actions)
+        for tabs, modifier in ((workspace.views, "Ctrl"), (workspace.panels, "Alt")):
+            self.view.insertActions(self._steps[0], tabs.shortcuts(modifier))
+            self.view.insertSeparator(self._steps[0])
         workspace.series.view.addAction(self.remove)
         self.horizon, self.scenarios = HorizonControl(document), ScenarioBar(document)
         self.horizon.refused.connect(window.banner.say)

@@ -1,11 +1,13 @@
 """The base of the views and panels that show the selected series."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QPalette, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tourcast.baseline import Baseline
 from tourcast.project.model import Entry
@@ -13,6 +15,15 @@ from tourcast_gui import theme
 from tourcast_gui.document import Document
 from tourcast_gui.widgets.layout import Part, boxed, column, order_tabs, scrolling
 from tourcast_gui.widgets.text import Message
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """Report a fault and go on. One that escapes from nested Qt events crashes PySide."""
+    try:
+        yield
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
 
 
 class Pane(QWidget):
@@ -47,7 +58,8 @@ class Pane(QWidget):
         state = (theme.colours(), entry.series.name, *self.watched(entry))
         if state != self._drawn:
             self._drawn = state
-            self.draw(entry)
+            with contained():
+                self.draw(entry)
 
     def redraw(self) -> None:
         self._drawn = None
@@ -76,9 +88,10 @@ class Pane(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
 
-    def scroll_through(self, *parts: Part) -> None:
+    def scroll_through(self, *parts: Part) -> QBoxLayout:
         """Lay the parts out below the message, which stays in view."""
         area = scrolling(boxed(column(*parts, margin=10)))
         area.viewport().setBackgroundRole(self.backgroundRole())
-        self.setLayout(column(self.message, area, spacing=0))
+        self.setLayout(layout := column(self.message, area, spacing=0))
         order_tabs(self)
+        return layout

@@ -21,9 +21,10 @@ from tourcast_gui.attention import Level, attention
 from tourcast_gui.document import Document
 from tourcast_gui.formatting import tooltip
 from tourcast_gui.widgets.layout import column
-from tourcast_gui.widgets.table import Index
+from tourcast_gui.widgets.table import Index, selected_spans
 
 _INDENT, _SPARK_WIDTH, _SPARK_POINTS, _MARK = 12, 54, 60, 14
+_ROOM_FOR_SPARK = 175
 
 
 def nested(project: Project) -> Iterator[tuple[str, int]]:
@@ -57,7 +58,7 @@ class SeriesList(QWidget):
         self.view.setModel(self._model)
         self.view.setItemDelegate(_Painter(document, self))
         self.setLayout(column(self.search, self.view, margin=6))
-        self.setMinimumWidth(170)
+        self.setMinimumWidth(150)
         self.search.textChanged.connect(self._follow)
         self.search.returnPressed.connect(lambda: self.view.setCurrentIndex(self._model.index(0)))
         self.view.selectionModel().currentChanged.connect(self._select)
@@ -67,7 +68,7 @@ class SeriesList(QWidget):
 
     def picked(self) -> list[str]:
         """The highlighted series."""
-        spans = self.view.selectionModel().selection()
+        spans = selected_spans(self.view)
         return [name for span in spans for name in self.names[span.top() : span.bottom() + 1]]
 
     def find_series(self) -> None:
@@ -125,11 +126,11 @@ class _Painter(QStyledItemDelegate):
             painter.setPen(theme.tint(colours.accent, 0.6 if has_focus else 0))
             painter.setBrush(QColor(colours.selection if is_selected else colours.grid))
             painter.drawRoundedRect(QRectF(box).adjusted(0.5, 1.5, -0.5, -1.5), 5, 5)
-        spark = QRectF(
-            box.right() - _SPARK_WIDTH - 5, box.top() + 7, _SPARK_WIDTH, box.height() - 14
-        )
-        self._sparkline(painter, spark, name)
-        text = box.adjusted(8 + _INDENT * min(self._list.depths[name], 5), 0, -_SPARK_WIDTH - 10, 0)
+        spark = _SPARK_WIDTH if box.width() >= _ROOM_FOR_SPARK else 0
+        if spark:
+            place = QRectF(box.right() - spark - 5, box.top() + 7, spark, box.height() - 14)
+            self._sparkline(painter, place, name)
+        text = box.adjusted(8 + _INDENT * min(self._list.depths[name], 5), 0, -spark - 10, 0)
         font = QFont(option.font)
         level = attention(self._document.forecasts, name).level
         if level >= Level.DOUBTFUL:

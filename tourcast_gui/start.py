@@ -12,7 +12,7 @@ from tourcast.examples import EXAMPLES
 from tourcast_gui.formatting import caption
 from tourcast_gui.opener import Opener
 from tourcast_gui.storage import recent_files
-from tourcast_gui.widgets.layout import boxed, column, empty, order_tabs, row
+from tourcast_gui.widgets.layout import boxed, column, empty, order_tabs, row, scrolling
 from tourcast_gui.widgets.text import Heading, Label, OneLine, button
 
 _WIDTH, _SHOWN_RECENT = 760, 4
@@ -22,7 +22,8 @@ class _Card(QPushButton):
     """A button with a title and some lines under it."""
 
     def __init__(self, title: str, action: Callable[[], None], *lines: QLabel) -> None:
-        super().__init__(accessibleName=title)
+        super().__init__()
+        self.setAccessibleName(title)
         self.setProperty("role", "card")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
@@ -92,7 +93,8 @@ class StartScreen(QWidget):
             )
         )
         page.setFixedWidth(_WIDTH)
-        self.setLayout(column(None, row(None, page, None), None))
+        centred = boxed(column(None, row(None, page, None), None, margin=12))
+        self.setLayout(column(scrolling(centred)))
         QShortcut(QKeySequence.StandardKey.Paste, self, opener.paste)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QByteArray, QDateTime, QLocale, QMimeData, QSettings, QSize, QTimer
+from PySide6.QtCore import QByteArray, QDateTime, QMimeData, QSettings, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
@@ -31,7 +31,8 @@ _FIRST_SIZE = QSize(1440, 860)
 
 class MainWindow(QMainWindow):
     def __init__(self, document: Document) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.document = document
         self._is_regressing = False
         self.storage = Storage(document, self)
@@ -175,10 +176,10 @@ class MainWindow(QMainWindow):
             self.recovery.clear()
             return
         moment = QDateTime.fromSecsSinceEpoch(int(copy.path.stat().st_mtime))
-        when = QLocale().toString(moment, QLocale.FormatType.ShortFormat)
+        when = moment.toString("HH:mm 'on' d MMM")
         subject = f' on "{copy.original.stem}"' if copy.original else ""
         self.recovery.say(
-            f"Tourcast did not close properly. Your unsaved work{subject} was kept at {when}.",
+            f"Tourcast did not close properly. Your unsaved work{subject} is kept from {when}.",
             "warning",
             ("Recover it", lambda: self._recover(copy)),
             ("Discard it", lambda: self._discard(copy)),

@@ -12,6 +12,7 @@ from tourcast.periods import Frequency
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.document import Document
 from tourcast_gui.exporting.panel import ExportPanel
+from tourcast_gui.pane import contained
 from tourcast_gui.panels.data import DataPanel
 from tourcast_gui.panels.models import ModelsPanel
 from tourcast_gui.planning.events_panel import EventsPanel
@@ -23,10 +24,10 @@ from tourcast_gui.views.fit import FitView
 from tourcast_gui.views.forecast import ForecastView
 from tourcast_gui.views.overview import Overview
 from tourcast_gui.views.seasons import SeasonsView
-from tourcast_gui.widgets.layout import column, order_tabs
+from tourcast_gui.widgets.layout import column, order_tabs, scrolling
 from tourcast_gui.widgets.text import Label
 
-_OUT_OF_DATE = "Cancelled: out of date"
+_FIRST_FIT = "Forecasting…"
 
 
 class _Page(QWidget):
@@ -51,19 +52,29 @@ class _Page(QWidget):
         return self._content
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.content.show()
+        with contained():
+            self.content.show()
 
 
 class Tabs(QTabWidget):
     built = Signal()
 
     def __init__(self, name: str, builders: dict[str, Callable[[], QWidget]]) -> None:
-        super().__init__(accessibleName=name)
+        super().__init__()
+        self.setAccessibleName(name)
         self.tabBar().setAccessibleName(name)
         self._pages = {title: _Page(build) for title, build in builders.items()}
+        self._actions = {title: QAction(title, self) for title in builders}
         for title, page in self._pages.items():
             self.addTab(page, title)
             page.built.connect(self.built)
+
+    def shortcuts(self, modifier: str) -> list[QAction]:
+        """An action for each tab, which is there while the tab is."""
+        for number, (title, action) in enumerate(self._actions.items(), 1):
+            action.setShortcut(f"{modifier}+{number}")
+            action.triggered.connect(lambda _=False, title=title: self.open(title))
+        return list(self._actions.values())
 
     @property
     def offered(self) -> list[str]:
@@ -80,6 +91,7 @@ class Tabs(QTabWidget):
             if self.currentIndex() == place:
                 self.setCurrentIndex(0)
             self.setTabVisible(place, is_wanted)
+            self._actions[title].setVisible(is_wanted)
 
 
 class Workspace(QSplitter):
@@ -87,9 +99,9 @@ class Workspace(QSplitter):
         super().__init__(handleWidth=1, childrenCollapsible=False)
         self._document = document
         self.series, self.export = SeriesList(document), ExportPanel(document)
-        views = {
+        views: dict[str, Callable[[Document], QWidget]] = {
             "Forecast": ForecastView,
-            "Outlook": OutlookView,
+            "Outlook": lambda document: scrolling(OutlookView(document)),
             "Fit": FitView,
             "Seasons": SeasonsView,
             "Accuracy": AccuracyView,
@@ -111,7 +123,7 @@ class Workspace(QSplitter):
         self.state = Label(wraps=False)
         self.state.setAccessibleName("State of the forecast")
         self.state.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.state.setFixedWidth(self.fontMetrics().horizontalAdvance(_OUT_OF_DATE) + 24)
+        self.state.setFixedWidth(self.fontMetrics().horizontalAdvance(_FIRST_FIT) + 16)
         self.state.setContentsMargins(0, 0, 12, 7)
         self.views.setCornerWidget(self.state)
         self.panels.setMinimumWidth(350)
@@ -139,12 +151,12 @@ class Workspace(QSplitter):
         document = self._document
         if (entry := document.entry) is None:
             return
-        if document.result or document.failure:
+        if document.failure or document.forecasts.results.is_settled(entry.series.name):
             self.state.clear()
         elif document.forecasts.is_paused:
-            self.state.setText(_OUT_OF_DATE if document.shown_result else "Cancelled")
+            self.state.setText("Out of date" if document.shown_result else "Cancelled")
         else:
-            self.state.setText("Updating…" if document.shown_result else "Forecasting…")
+            self.state.setText("Updating…" if document.shown_result else _FIRST_FIT)
         are_many = len(document.project.entries) > 1
         self.series.setVisible(are_many)
         self.views.offer("Overview", are_many)

@@ -1,7 +1,7 @@
 """How the window feels: `xvfb-run -a python -m tests.benchmarks.window [PART...]`.
 
-The parts are launch, edit, random, long, many and most. "Window's CPU" is the time of its own thread,
-which other programs on the machine do not inflate.
+The parts are launch, edit, random, long, many and most. "Window's CPU" is the time of its own
+thread, which other programs on the machine do not inflate.
 """
 
 import os

@@ -81,6 +81,8 @@ def test_members_are_switched_added_and_removed(panel, document):
         ("ets", True),
     ]
     assert stored.rule == "median"
+    choose(models.model, "SARIMA + neural network")
+    assert [card.fold.toggle.isChecked() for card in members.cards[:2]] == [True, True]
 
 
 def test_a_bad_setting_is_named_and_changes_nothing(panel, document):

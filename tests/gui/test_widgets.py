@@ -73,6 +73,14 @@ def test_a_table_copies_exact_numbers_and_harmless_text(qtbot):
     assert QGuiApplication.clipboard().text() == "Name\tValue\n'=1+1\t1234,5678\nb\t\n"
 
 
+def test_a_narrow_table_scrolls_rather_than_cut_its_numbers(qtbot):
+    qtbot.addWidget(table := Table("Test"))
+    table.show_columns([Column(title, [123_456_789]) for title in "ABCDE"])
+    table.resize(200, 100)
+    table.show()
+    assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("123,456,789")
+
+
 def test_a_paste_is_one_edit_of_the_editable_cells(qtbot):
     qtbot.addWidget(table := Table("Test"))
     table.show_columns([Column("A", [1, 2, 3], is_editable=True), Column("B", [1, 2, 3])])

@@ -144,7 +144,7 @@ def test_a_fit_can_be_cancelled_and_resumed(qtbot, window, document, settle):
     click(window.status, "Cancel")
     qtbot.wait(100)
     assert (document.result, document.jobs.progress) == (None, {})
-    assert window.workspace.state.text() == "Cancelled: out of date"
+    assert window.workspace.state.text() == "Out of date"
     click(window.status, "Resume")
     settle()
     assert (document.result.baseline.summary.label, window.workspace.state.text()) == ("Theta", "")
@@ -250,8 +250,8 @@ def test_every_tab_fits_a_small_screen_and_names_its_controls(qtbot, window, doc
         for title in tabs.offered:
             tabs.open(title)
             qtbot.wait(1)
-            assert window.minimumSizeHint().width() <= 1366, title
-            assert window.minimumSizeHint().height() <= 700, title
+            assert window.minimumSizeHint().width() <= 960, title
+            assert window.minimumSizeHint().height() <= 500, title
             for widget in window.findChildren(QWidget):
                 if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
                     is_inner = widget.objectName().startswith("qt_") or widget.focusProxy()

@@ -83,7 +83,9 @@ class Plot(pg.PlotWidget):
         x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
         is_long = len(x) > _MANY_POINTS
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(colour, width=1 if is_long else width, style=style)
+        # pyqtgraph's widths are in the screen's own pixels, whatever its scale.
+        pixels = 1 if is_long else width * self.devicePixelRatioF()
+        pen = pg.mkPen(colour, width=pixels, style=style)
         item = pg.PlotDataItem(pen=pen, connect="finite", antialias=True)
         self.addItem(item)
         item.setDynamicRangeLimit(None)

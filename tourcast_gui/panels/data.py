@@ -20,7 +20,7 @@ from tourcast_gui.panels.drivers import Drivers
 from tourcast_gui.panels.exclusions import Exclusions
 from tourcast_gui.planning.totals_editor import TotalsEditor
 from tourcast_gui.widgets.fields import Choice, NumberEdit, PeriodEdit, TextEdit
-from tourcast_gui.widgets.layout import Fold, boxed, column, form, row
+from tourcast_gui.widgets.layout import Fold, boxed, column, form, order_tabs, row
 from tourcast_gui.widgets.picker import PickedList
 from tourcast_gui.widgets.table import Cells, Column, Table
 from tourcast_gui.widgets.text import Heading, Label, button
@@ -118,6 +118,7 @@ class DataPanel(Pane):
         has_company = self.drivers.draw(entry)
         self.related.setVisible(has_company)
         self.totals.setVisible(has_company)
+        order_tabs(self)
 
     def _draw_values(self, entry: Entry) -> None:
         """Newest first, as those are the ones that get corrected."""

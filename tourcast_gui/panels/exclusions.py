@@ -20,7 +20,8 @@ _KINDS = get_args(Exclusion.model_fields["kind"].annotation)
 
 class _KindPicker(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, *_: Any) -> QWidget:
-        box = QComboBox(parent, accessibleName="Kind")
+        box = QComboBox(parent)
+        box.setAccessibleName("Kind")
         box.addItems(_KINDS)
         box.activated.connect(lambda: self.commitData.emit(box))
         return box

@@ -15,7 +15,7 @@ from tourcast_gui.panels.editors import Shown
 from tourcast_gui.panels.spec_form import SpecForm, model_options, summary_line
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import form, order_tabs, row
-from tourcast_gui.widgets.text import Label, button
+from tourcast_gui.widgets.text import Label, Message, button
 
 _CLASSIC = ("SARIMA + neural network", "sarima+mlp")
 
@@ -31,9 +31,11 @@ class ModelsPanel(Pane):
         self._top = form(("Settings for", self.scope), ("Model", self.model))
         self._edited: Spec | None = None
         self._automatic: tuple[str, Spec] | None = None  # a series, and what Auto last took for it
-        self.scroll_through(
+        layout = self.scroll_through(
             self._top, self.about, row(self.advanced, None, self.reset), self.form, None
         )
+        self.notes = Message()
+        layout.addWidget(self.notes)  # at the foot, so that no control moves when it appears
         self.on(self.scope.committed, self._set_scope)
         self.on(self.model.committed, self._choose)
         self.on(self.form.committed, self._amend)
@@ -43,7 +45,8 @@ class ModelsPanel(Pane):
     def watched(self, entry: Entry) -> tuple[Any, ...]:
         document = self.document
         has_company = bool(document.project.entries[1:2])
-        return document.method, entry.plan.method, self.baseline, not document.result, has_company
+        state = self.baseline, document.result is None, document.failure
+        return document.method, entry.plan.method, has_company, *state
 
     def draw(self, entry: Entry) -> None:
         document, name, baseline = self.document, entry.series.name, self.baseline
@@ -73,6 +76,10 @@ class ModelsPanel(Pane):
             self.form.show_value(
                 shown_spec, Shown(summary if is_current else None, weights, is_advanced)
             )
+        if failure := document.failure:
+            self.notes.say(failure.message, "error")
+        else:
+            self.notes.say(" ".join(summary.notes) if summary and document.result else "")
         order_tabs(self)
 
     def _store(self, spec: Spec) -> None:

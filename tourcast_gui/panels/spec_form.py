@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton
+from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from tourcast.models.base import ADVANCED, Spec
 from tourcast.models.combination import Member
@@ -25,7 +25,7 @@ from tourcast_gui.panels.editors import (
 from tourcast_gui.panels.layers import LayersEditor
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import Fold, boxed, column, empty, form, row
-from tourcast_gui.widgets.text import Label, OneLine
+from tourcast_gui.widgets.text import Label, OneLine, remove_button
 
 _ORDERS = ("p", "d", "q", "seasonal_p", "seasonal_d", "seasonal_q")
 _HIGHEST_ORDER = 12
@@ -142,7 +142,7 @@ class MemberCard(Editor):
         self.enabled, self.form = QCheckBox(), SpecForm()
         self.fitted, self.weight = OneLine(role="muted"), Label(wraps=False)
         self.weight.setToolTip("Its weight: how much of the forecast comes from this model")
-        self.remove = QToolButton(autoRaise=True, text="✕", toolTip="Remove this model")
+        self.remove = remove_button()
         self.weights = {
             field: NumbersEditor(field, _title(field), False, field != "weight")
             for field in _WEIGHTS
@@ -179,7 +179,7 @@ class MemberCard(Editor):
         self.remove.setAccessibleName(f"Remove {caption}")
         self.fold.toggle.setAccessibleName(f"Settings of {caption}")
         self.weight.setText("" if place is None else percent(100 * shown.weights[place], 0))
-        label = ran[place].label if place is not None else "Skipped: see the notes" if ran else ""
+        label = ran[place].label if place is not None else "Skipped: see below" if ran else ""
         self.fitted.setText("" if label == caption else label)
         is_weighted = getattr(shown.owner, "rule", None) == "weighted mean"
         self._weighting.setVisible(is_weighted and shown.is_advanced)
@@ -206,29 +206,32 @@ class MembersEditor(Editor):
         self.setLayout(column(self._stack, self.add))
 
     def show_value(self, value: tuple[Member, ...], shown: Shown) -> None:
+        before = [type(member.spec) for member in self._members]
         self._members = value
         while (place := len(self.cards)) < len(value):
             self.cards.append(card := MemberCard())
             card.committed.connect(partial(self._change, place))
             card.refused.connect(self.refused)
             self._stack.addWidget(card)
-            # The first orders and the first layers are in plain view.
-            fields = [type(member.spec).model_fields for member in value[: place + 1]]
-            firsts = [
-                next((i for i, each in enumerate(fields) if key in each), None)
-                for key in ("p", "layers")
-            ]
-            card.fold.toggle.setChecked(place in firsts)
+        models = [type(member.spec) for member in value]
         for place, card in enumerate(self.cards):
             card.setVisible(place < len(value))
             if place < len(value):
                 card.show_value(value[place], shown)
+                if models[place : place + 1] != before[place : place + 1]:
+                    card.fold.toggle.setChecked(_starts_open(models, place))
         self.add.set_options(_single_models(shown.is_advanced))
         self.add.show_value(None)
 
     def _change(self, place: int, member: Member | None) -> None:
         kept = [member] if member else []
         self.committed.emit((*self._members[:place], *kept, *self._members[place + 1 :]))
+
+
+def _starts_open(models: list[type[Spec]], place: int) -> bool:
+    """The first orders and the first layers are in plain view."""
+    earlier = {field for model in models[:place] for field in model.model_fields}
+    return bool({"p", "layers"} & (models[place].model_fields.keys() - earlier))
 
 
 def _title(field: str) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QWidget
 
 from tourcast_gui.widgets.layout import column, empty, row
 from tourcast_gui.widgets.table import Index
-from tourcast_gui.widgets.text import OneLine, button
+from tourcast_gui.widgets.text import OneLine, button, remove_button
 
 
 class SearchPopup(QFrame):
@@ -23,8 +23,10 @@ class SearchPopup(QFrame):
         self._matches = QSortFilterProxyModel(self)
         self._matches.setSourceModel(QStringListModel(list(options.values()), self))
         self._matches.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.search = QLineEdit(placeholderText="Search", accessibleName="Search")
-        self._view = QListView(uniformItemSizes=True, accessibleName="Matches")
+        self.search = QLineEdit(placeholderText="Search")
+        self.search.setAccessibleName("Search")
+        self._view = QListView(uniformItemSizes=True)
+        self._view.setAccessibleName("Matches")
         self._view.setModel(self._matches)
         self._view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self._view.clicked.connect(self._pick)
@@ -76,7 +78,8 @@ class PickedList(QWidget):
         texts = self._options() if keys else {}
         for key in keys:
             text = texts.get(key, key)
-            remove = QToolButton(autoRaise=True, text="✕", accessibleName=f"Remove {text}")
+            remove = remove_button()
+            remove.setAccessibleName(f"Remove {text}")
             rest = tuple(each for each in keys if each != key)
             remove.clicked.connect(lambda _=False, rest=rest: self.committed.emit(rest))
             self._rows.addLayout(row(OneLine(text), remove))

@@ -6,9 +6,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionRange,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
 from tourcast_gui import formatting
 
@@ -16,6 +30,7 @@ Index = QModelIndex | QPersistentModelIndex
 Cells = dict[tuple[int, int], str]  # text by (row, column)
 ROOT = QModelIndex()
 
+_MEASURED_ROWS, _PADDING = 40, 18
 _Role = Qt.ItemDataRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -106,6 +121,7 @@ class Table(QTableView):
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
         self.setWordWrap(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.verticalHeader().hide()
@@ -130,6 +146,30 @@ class Table(QTableView):
             model.beginResetModel()
             model.columns, model.rows = columns, rows
             model.endResetModel()
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Equal columns, unless that would cut a number short or the caller has set others."""
+        header, columns, modes = self.horizontalHeader(), self.columns, QHeaderView.ResizeMode
+        used = {header.sectionResizeMode(place) for place in range(len(columns))}
+        if used not in ({modes.Stretch}, {modes.Fixed}):
+            return
+        rows = range(0, self._model.rows, self._model.rows // _MEASURED_ROWS + 1)
+        width, room = self.fontMetrics().horizontalAdvance, self.viewport().width()
+        needs = [
+            _PADDING + max(width(text[:18]) for text in (each.title, *map(each.shown, rows)))
+            for each in columns
+        ]
+        figures = (need for need, each in zip(needs, columns, strict=True) if each.format)
+        is_tight = max(figures, default=0) * len(columns) > room
+        header.setSectionResizeMode(modes.Fixed if is_tight else modes.Stretch)
+        share, rest = divmod(max(room - sum(needs), 0), len(needs))
+        for place, need in enumerate(needs if is_tight else ()):
+            header.resizeSection(place, need + share + (place < rest))
 
     def fit_height(self, most_rows: int = 12) -> None:
         """For a table in a scrolling panel: as tall as its rows."""
@@ -137,7 +177,7 @@ class Table(QTableView):
         self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2)
 
     def copy(self, *, with_titles: bool = False) -> None:
-        spans = list(self.selectionModel().selection())
+        spans = selected_spans(self)
         rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
         places = sorted({each for span in spans for each in range(span.left(), span.right() + 1)})
         columns = [self.columns[place] for place in places]
@@ -205,6 +245,12 @@ class Table(QTableView):
         rows = self._model.rows
         if kept := {at: text for at, text in cells.items() if at[0] < rows and at[1] in editable}:
             self.edited.emit(kept)
+
+
+def selected_spans(view: QAbstractItemView) -> list[QItemSelectionRange]:
+    """Far quicker than a list of every selected cell."""
+    selection = view.selectionModel().selection()
+    return [selection.at(place) for place in range(selection.count())]
 
 
 def _as_text(text: str) -> str:

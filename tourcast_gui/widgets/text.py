@@ -6,7 +6,7 @@ from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QToolButton
 
 from tourcast.errors import TourcastError
 from tourcast_gui.formatting import tooltip
@@ -76,6 +76,14 @@ class Message(Label):
             yield
         except TourcastError as error:
             self.say(str(error), "error")
+
+
+def remove_button() -> QToolButton:
+    """Give it an accessible name that says what it removes."""
+    result = QToolButton(autoRaise=True)
+    result.setText("✕")
+    result.setToolTip("Remove")
+    return result
 
 
 def button(text: str, action: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
