@@ -71,7 +71,7 @@ def launched() -> Iterator["MainWindow"]:
         collector = QTimer(app, interval=_COLLECT_MILLISECONDS)
         collector.timeout.connect(lambda: _collect(is_idle=not jobs.progress))
         collector.start()
-        with install_error_reporting(window.centralWidget(), window.storage.autosave.flush):
+        with install_error_reporting(window.body, window.storage.autosave.flush):
             yield window
 
 
