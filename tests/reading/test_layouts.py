@@ -374,3 +374,14 @@ def test_part_of_a_year_is_not_read_as_a_year(part):
     reading = read_rows([["", 2020, 2021, 2022, 2023, part], ["North", 5, 6, 7, 8, 1]])
     assert summary(reading) == {"North": ("2020", [5, 6, 7, 8])}
     assert "left out" in reading.notes[0]
+
+
+def test_codes_and_sizes_beside_the_names_are_neither_periods_nor_names():
+    rows = [
+        [2001 + n, name, 50 + n, 1, 2, n]
+        for n, name in enumerate(["Alba", "Bella", "Cara", "Duna"])
+    ]
+    assert summary(read_rows([["Code", "Hotel", "Rooms", *ISO[:3]], *rows]))["Cara"] == (
+        "2018-01",
+        [1, 2, 2],
+    )

@@ -135,3 +135,11 @@ def test_blanks_that_stand_for_the_level_above_are_not_counted_twice():
     members["South|Cape"] = C
     found, _ = read_long("Region|Town", members, group_by=("Town",))
     assert found == {"Total": list(A + B + C), "Bay": list(A), "Hill": list(B), "Cape": list(C)}
+
+
+def test_keys_with_few_periods_in_common():
+    rows = long_table("Hotel", {"Alba": A}) + [
+        ["Alba", f"2020-0{month}", 5] for month in range(1, 7)
+    ]
+    assert list(summary(read_rows([*rows, ["Bella", "2020-06", 4]]))) == ["Total", "Alba", "Bella"]
+    assert "read as one series" in read_rows([*rows, ["Bella", "2020-07", 4]]).notes[0]

@@ -244,3 +244,8 @@ def test_pandas_refusals(series, cause):
 def test_a_mistyped_year_names_its_row():
     with pytest.raises(TourcastError, match="Jun 2091, in row 7"):
         read_periods([f"{2091 if month == 6 else 2019}-{month:02}" for month in range(1, 13)])
+
+
+def test_a_few_scattered_days_show_no_closures():
+    (series,) = read_rows([[f"2019-01-{day:02}", 5] for day in (1, 2, 4, 15, 16)]).series
+    assert len(series.values) == 16

@@ -71,7 +71,7 @@ def build_cube(block: Block, roles: Roles, options: ReadOptions, is_alone: bool)
         check_series_count(sheet.title, len(block.value_columns))
     columns = heading.columns(roles.value_columns, options, is_alone)
     _check_widths(block, heading, columns)
-    notes = list(block.notes)
+    notes = [*block.notes, *roles.notes]
     plain = [column.index for column in columns if not is_growth(column.labels)]
     if not options.keep_growth and 0 < len(plain) < len(columns):
         notes.append(growth_note([c.labels[-1] for c in columns if is_growth(c.labels)]))

@@ -39,7 +39,9 @@ class Heading:
         is_used = (kinds != Cell.BLANK).any(axis=1) & ~is_data
         rows = (block.heading.start + np.flatnonzero(is_used)).tolist()[-_MOST_LEVELS:]
         corners = {row: sheet.text(row, block.axis.used[0].column) for row in rows}
-        self._rows = [row for row in rows if not words.is_plain_total(corners[row])]
+        totals = [row for row in rows if words.is_plain_total(corners[row])]
+        totals = [row for row in totals if (sheet.kinds[row] == Cell.NUMBER).any()]
+        self._rows = [row for row in rows if row not in totals]
         if not sheet.is_turned and self._rows:
             gaps = np.flatnonzero((sheet.kinds[: self._rows[-1]] == Cell.BLANK).all(axis=1))
             self._rows = [row for row in self._rows if not gaps.size or row > gaps[-1]]
@@ -218,10 +220,11 @@ def needed_levels(levels: list[list[str]], beside: Sequence[object]) -> list[lis
     def variety(some: list[list[str]]) -> int:
         return len(set(zip(beside, *some, strict=True)))
 
+    def poverty(level: list[str]) -> int:
+        return round(np.mean([is_code(text) + text.isdecimal() for text in level[:50]]))
+
     wanted = variety(kept)
-    for level in sorted(
-        kept, key=lambda level: -round(np.mean([is_code(text) for text in level[:50]]))
-    ):
+    for level in sorted(kept, key=poverty, reverse=True):
         if variety(others := [other for other in kept if other is not level]) == wanted:
             kept = others
     return kept

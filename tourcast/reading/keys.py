@@ -25,6 +25,7 @@ class Roles:
     keys: list[Key]
     value_columns: list[int]
     constants: list[str]  # what every row says, such as the unit
+    notes: list[str]
 
 
 def combined(codes: list[Ticks], rows: int) -> tuple[Ticks, int]:
@@ -49,8 +50,16 @@ def find_roles(block: Block) -> Roles:
     constants = [key.members[0] for key in keys if len(key.members) == 1]
     keys = [key for key in keys if len(key.members) > 1 and not words.says_remark(key.name)]
     if periods.max() + 1 > 0.9 * len(periods):
-        keys = []  # the odd repeat is a slip, whatever text stands beside it
-    return Roles(_needed(keys, periods), values, constants)
+        # The odd repeat is a slip, even if a remark stands beside it.
+        keys = [key for key in keys if all(key.members) and 2 * len(key.members) <= len(periods)]
+    needed = _needed(keys, periods)
+    notes = [
+        f'{sheet.title}: "{key.members[0]}" and "{key.members[1]}" have no period in common, and '
+        "were read as one series."
+        for key in keys
+        if not needed and np.count_nonzero(np.diff(key.codes)) < len(key.members)
+    ]
+    return Roles(needed, values, constants, notes[:1])
 
 
 def _without_codes(

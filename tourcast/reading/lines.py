@@ -172,6 +172,8 @@ def _read_line(
     is_bare = 2 * in_words.sum() < is_number.sum() or (not in_words.any())
     if not is_bare and in_words.sum() == 1 and (is_number.any() or not is_named):
         return None
+    if is_bare and words.says_code(header) and not (is_named or sheet.is_turned):
+        return None
     numbers = sheet.values(is_number, column)[0]
     is_trusted = is_named or options.period_cells is not None
     bare = _from_numbers(numbers, header, is_trusted) if is_bare else _as_years(numbers)

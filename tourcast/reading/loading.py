@@ -9,7 +9,7 @@ from tourcast.errors import TourcastError
 from tourcast.limits import MAX_UNPACKED_BYTES
 from tourcast.progress import checkpoint
 from tourcast.reading.delimited import sheet_from_bytes
-from tourcast.reading.sheet import Sheet, check_size, sheet_from_rows
+from tourcast.reading.sheet import MAX_CELLS, Sheet, check_size, sheet_from_rows
 from tourcast.reading.source import ReadRequest
 
 PASTE = "the pasted text"
@@ -64,5 +64,9 @@ def _workbook_sheets(file: str, data: bytes) -> Iterator[Sheet]:
                 yield sheet_from_rows(file, about.name, rows)
     except calamine.PasswordError as error:
         raise TourcastError(f"{file} is protected by a password: save a copy without.") from error
-    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, OSError) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+        if "Cell limit" in str(error):
+            raise TourcastError(
+                f"A sheet of {file} spans over {MAX_CELLS:,} cells: delete any far-off stray ones."
+            ) from error
         raise TourcastError(f"{file} is damaged, cut short, or not a workbook.") from error

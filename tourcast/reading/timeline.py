@@ -16,7 +16,6 @@ from tourcast.periods import (
 )
 
 _GAPS_NAMED = 6
-_DAYS_TO_SHOW_CLOSURES = 11  # a weekday is closed once it has been passed over twice
 CLOCK_NOTE = "Where the clocks went back, the two values of the repeated hour were averaged."
 
 
@@ -55,9 +54,11 @@ def _unsupported(step: str) -> TourcastError:
 
 
 def _open_weekdays(days: Ticks) -> tuple[int, ...]:
-    if days[-1] - days[0] < _DAYS_TO_SHOW_CLOSURES:
-        return tuple(range(7))
-    return tuple(np.unique(weekdays_of(days)).tolist())
+    """A weekday is closed once it has been passed over twice, and not by chance."""
+    days = np.unique(days)
+    seen, span = np.unique(weekdays_of(days)), days[-1] - days[0] + 1
+    is_evident = span > 11 and len(days) >= min(0.75 * span * len(seen) / 7, 28)
+    return tuple(seen.tolist() if is_evident else range(7))
 
 
 def _intraday_calendar(minutes: Ticks) -> Calendar:
