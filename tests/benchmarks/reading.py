@@ -4,7 +4,6 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,26 +15,23 @@ from tests.samples import SHARED
 CLOCK = time.process_time if "--cpu" in sys.argv else time.perf_counter
 
 
-def fastest(task, repeats=3):
-    seconds = []
-    for _ in range(repeats):
-        start = CLOCK()
-        task()
-        seconds.append(CLOCK() - start)
-    return min(seconds)
+def seconds(read, path):
+    start = CLOCK()
+    read(path)
+    return CLOCK() - start
 
 
-def peak_megabytes(task):
+def peak_megabytes(path):
     tracemalloc.start()
-    task()
+    read_paths(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6
 
 
-def write_long_table(path, rows):
+def write_long_table(path, rows, word):
     months = pd.period_range("2000-01", periods=250, freq="M").astype(str)
-    markets = [f"Market {number}" for number in range(rows // len(months))]
+    markets = [f"{word} {number}" for number in range(rows // len(months))]
     index = pd.MultiIndex.from_product([markets, months], names=["market", "month"])
     arrivals = np.random.default_rng(0).integers(0, 1_000_000, rows)
     pd.Series(arrivals, index, name="arrivals").to_csv(path)
@@ -50,16 +46,19 @@ def main():
     print("|---:|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder:
         for rows in (100_000, 1_000_000):
-            write_long_table(path := Path(folder, "long.csv"), rows)
-            read = partial(read_paths, path)
-            ours, theirs = fastest(read), fastest(partial(read_and_pivot, path))
+            path, runs = Path(folder, "long.csv"), []
+            # New names for each run, so that no cache of words is warm.
+            for word in ("Market", "Region", "Hotel"):
+                write_long_table(path, rows, word)
+                runs.append([seconds(read, path) for read in (read_paths, read_and_pivot)])
+            ours, theirs = np.min(runs, axis=0)
             figures = f"{ours:.2f} | {theirs:.2f} | {ours / theirs:.2f}"
-            print(f"| {rows:,} | {figures} | {peak_megabytes(read):.0f} |")
+            print(f"| {rows:,} | {figures} | {peak_megabytes(path):.0f} |")
     print("\n| File of a statistics office | Series | Reading (s) |\n|---|---:|---:|")
     for path in sorted((SHARED / "agency").glob("*")):
         if path.suffix != ".json":
-            seconds = fastest(partial(read_paths, path), repeats=1)
-            print(f"| {path.name} | {len(read_paths(path).series):,} | {seconds:.2f} |")
+            taken = seconds(read_paths, path)
+            print(f"| {path.name} | {len(read_paths(path).series):,} | {taken:.2f} |")
 
 
 if __name__ == "__main__":
