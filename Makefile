@@ -27,7 +27,7 @@ lint: $(VENV)/.test
 BUNDLE_PYTHON ?= $(if $(filter Linux,$(shell uname)),/usr/bin/python3,$(PYTHON))
 
 installer:
-	@sh scripts/system-libraries.sh window
+	@sh build/linux/prepare.sh
 	@$(MAKE) --no-print-directory VENV=.venv-bundle PYTHON=$(BUNDLE_PYTHON) .venv-bundle/.bundle
 	.venv-bundle/bin/python build/installer.py
 

@@ -38,7 +38,7 @@ def write_deb(bundle: Path, work: Path, output_folder: Path) -> None:
             libraries=_needed_packages(home, work),
         )
     )
-    _output("dpkg-deb", "--root-owner-group", "-Zxz", "-z3", "--build", root, output_folder)
+    _output("dpkg-deb", "--root-owner-group", "-Zxz", "-z1", "--build", root, output_folder)
 
 
 def _needed_packages(home: Path, work: Path) -> str:
@@ -53,4 +53,7 @@ def _needed_packages(home: Path, work: Path) -> str:
 
 
 def _output(*command: str | Path, folder: Path | None = None) -> str:
-    return subprocess.check_output(command, cwd=folder, text=True).strip()
+    done = subprocess.run(command, cwd=folder, text=True, stdout=subprocess.PIPE)
+    if done.returncode:
+        raise SystemExit(f"{command[0]} failed.")
+    return done.stdout.strip()

@@ -22,7 +22,8 @@ def main() -> None:
     os.umask(0o022)
     shutil.rmtree(DIST, ignore_errors=True)
     paths = ("--distpath", DIST, "--workpath", WORK, HERE / "tourcast.spec")
-    _run(sys.executable, "-m", "PyInstaller", "--log-level", "WARN", *paths)
+    print("Building the bundle, which takes a minute or two.", flush=True)
+    _run(sys.executable, "-m", "PyInstaller", "--log-level", "ERROR", *paths)
     _check_bundle()
     stem = f"tourcast-{__version__}-{platform.system()}-{platform.machine()}".lower()
     if sys.platform == "win32":
@@ -40,7 +41,7 @@ def main() -> None:
 
 
 def write_setup(output: Path, bundle: Path = BUNDLE) -> None:
-    icon = write_icon(WORK / "setup.ico", 256)
+    icon = write_icon(WORK / "tourcast.ico", 256)
     values = {"VERSION": __version__, "BUNDLE": bundle, "ICON": icon, "OUTPUT": output}
     defines = [f"-D{name}={value}" for name, value in values.items()]
     _run("makensis", "-V2", "-WX", *defines, HERE / "windows" / "tourcast.nsi")

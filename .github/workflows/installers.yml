@@ -19,7 +19,7 @@ jobs:
       - name: Build
         run: |
           apt-get update
-          apt-get install -y --no-install-recommends make dpkg-dev python3-venv libpython3.11 xvfb xauth
+          apt-get install -y --no-install-recommends make xvfb xauth
           make installer
       - name: Smoke-test the archive
         run: make smoke

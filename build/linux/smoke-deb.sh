@@ -12,8 +12,8 @@ if dpkg --status tourcast >/dev/null 2>&1; then
     exit 1
 fi
 useradd --create-home $user
-trap 'dpkg --purge tourcast; userdel --remove $user 2>/dev/null' EXIT
-apt-get install -y -qq --no-install-recommends "$(realpath "$1")"
+trap 'dpkg --purge tourcast >/dev/null; userdel --remove $user 2>/dev/null' EXIT
+apt-get install -y -qq --no-install-recommends "$(realpath "$1")" >/dev/null
 
 cd /
 $offline runuser -u $user -- env -i HOME="$(getent passwd $user | cut -d: -f6)" LANG=C.UTF-8 \

@@ -106,7 +106,7 @@ class _Visit:
         self.document.edit("Keep two", without_series(self.document.project, MARKETS[2:]))
         self.document.edit_plan("Partner", partners=MARKETS[1:2])
         for name in MODELS:
-            spec = spec_from(name)
+            spec = spec_from("sarima+mlp" if name == "combination" else name)
             self.document.edit_method("Model", model=spec)
             result = self._result()
             summary = result.baseline.summary
@@ -126,9 +126,8 @@ class _Visit:
             "Holidays", model=spec_from("sarima"), country="DE", origins=("CN", "SA")
         )
         result = self._result()
-        names = [each.name for each in result.baseline.summary.coefficients]
-        easter = [name for name in names if re.search(r"(Easter|Good Friday).*\(DE\)", name)]
-        require(easter, f"Easter is not among {names}")
+        easter = re.search(r"(Easter \w+|Good Friday) \(DE\) \+\d+%", " ".join(result.notes))
+        assert easter, f"Easter was not found: {result.notes}"
         yield f"finds {easter[0]}, {check_forecast(MARKETS[0], result.final)}"
 
     def _regression(self) -> Iterator[str]:
