@@ -89,7 +89,7 @@ def _origins(baseline: Baseline, horizon: int) -> list[int]:
     usable = usable[len(usable) // 2 : -1]
     stride = max(horizon // 4, 1)
     if stride > 1 and baseline.season % stride == 0:
-        stride -= 1
+        stride += 1
     return sorted(usable[::-1][stride - 1 :: stride][:_ORIGINS].tolist())
 
 

@@ -54,7 +54,8 @@ def _ranks(paths: Array, per_year: int) -> np.ndarray:
     Real errors persist more than the members expect, which matters for a year's total.
     """
     standing = (paths - paths.mean(axis=0)) / (paths.std(axis=0) + 1e-300)
-    so_far = scipy.signal.lfilter(np.ones(per_year) / per_year, 1, standing)
+    so_far = standing.cumsum(axis=1) / per_year
+    so_far[:, per_year:] -= so_far[:, :-per_year].copy()
     return (standing + _PERSISTENCE * so_far).argsort(axis=0, kind="stable").argsort(axis=0)
 
 

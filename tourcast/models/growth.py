@@ -96,7 +96,7 @@ class _GrowthFit(Fit):
             weights /= weights.sum()
             mean = float(weights @ rates)
             self._swing = float(np.sqrt(weights @ (rates - mean) ** 2 / (1 - weights @ weights)))
-            error = self._swing * np.sqrt(weights @ weights)
+            error = self._swing * float(weights @ weights) ** 0.5
         elif not rates.any():
             self._swing = error = 0
         trust = 1 / (1 + (error / _GROWTH_SPREAD) ** 2)

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
+import scipy
 from pydantic import Field
 
 from tourcast.errors import TourcastError
@@ -147,7 +148,7 @@ class _ProphetFit(Fit):
         line, effects = self._parts(self._history, length + horizon)
         total = sum(effects.values(), np.zeros(len(line)))
         lines = line[length:] + self._future_bends(horizon, seed)
-        paths = curve.values(lines, total[length:]) + self._deviation * normal_draws(horizon, seed)
+        paths = curve.values(lines, total[length:]) + self._noise(horizon, seed)
         trend = curve.trend(line) * self._scale
         unit = trend if curve.multiplies else self._scale
         return Forecast(
@@ -205,6 +206,15 @@ class _ProphetFit(Fit):
             name: groups[name] @ own for name, own in zip(groups, slopes, strict=False)
         }
         return self._trend_terms(times) @ self._curve.trend_slopes, effects
+
+    def _noise(self, horizon: int, seed: int) -> Array:
+        """Errors that persist as the past ones did. Independent ones would cancel out in a total."""
+        errors = (self._history.values - self.summary.fitted) / self._scale
+        carried = np.nansum(errors[1:] * errors[:-1]) / (np.nansum(errors**2) or 1)
+        persistence = float(np.clip(carried, 0, 0.98))
+        shocks = np.array(normal_draws(horizon, seed))
+        shocks[:, 1:] *= np.sqrt(1 - persistence**2)
+        return self._deviation * scipy.signal.lfilter([1], [1, -persistence], shocks)
 
     def _future_bends(self, horizon: int, seed: int) -> Array:
         """What bends as frequent and as large as the past ones add to the line, for each path."""
