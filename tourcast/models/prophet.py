@@ -208,7 +208,7 @@ class _ProphetFit(Fit):
         return self._trend_terms(times) @ self._curve.trend_slopes, effects
 
     def _noise(self, horizon: int, seed: int) -> Array:
-        """Errors that persist as the past ones did. Independent ones would cancel out in a total."""
+        """Errors that persist as the past ones did. Independent ones cancel out in a total."""
         errors = (self._history.values - self.summary.fitted) / self._scale
         carried = np.nansum(errors[1:] * errors[:-1]) / (np.nansum(errors**2) or 1)
         persistence = float(np.clip(carried, 0, 0.98))
