@@ -62,11 +62,11 @@ def _check_command_line() -> None:
         check_forecast(market, [float(row[3]) for row in forecast if row[0] == market])
     print("ok  command line: the saved project gives the window's numbers")
 
-    old = Path("Données.csv")
-    old.write_text("Année;Arrivées à Orléans\n2021;1,5\n2022;2,5\n2023;3,5\n", "cp1252")
+    old, name = Path("訪日.csv"), "アメリカからの訪日外客数"
+    old.write_text(f"年,{name}\n2021,15\n2022,25\n2023,35\n", "shift_jis")
     last = _table(_run("tourcast", "read", old))[-1]
-    require(last == ["Arrivées à Orléans", "2023", "3.5"], f"{old} was read as {last}")
-    print("ok  command line: reads a Windows-1252 file")
+    require(last == [name, "2023", "35"], f"{old} was read as {last}")
+    print("ok  command line: reads a Shift JIS file")
 
     tested = _table(_run("tourcast", "backtest", WORKBOOK, "--series", MARKETS[0]))
     require(0 < float(tested[1][2]) < 10, f"the backtest gave {tested[1]}")
