@@ -92,11 +92,15 @@ def _restored(summary: Summary, factors: Array) -> Summary:
 
 
 def _season_note(series: Series, kept: Array) -> Iterator[str]:
-    calendar = series.calendar
-    known = np.flatnonzero(np.isfinite(kept))
-    if calendar.seasons and known[-1] - known[0] + 1 < 2 * calendar.seasons[0]:
-        needed = calendar.count(int(np.ceil(2 * calendar.seasons[0])))
-        yield f"A season cannot be told from chance in fewer than {needed} of data."
+    if not series.calendar.seasons:
+        return
+    cycle = series.calendar.seasons[0]
+    turns = (np.ptp(np.flatnonzero(np.isfinite(kept))) + 1) / cycle
+    needed = f"learning one well takes {series.calendar.count(int(2 * cycle))} of data"
+    if turns < 1:
+        yield f"The forecast has no seasonal pattern: {needed}."
+    elif turns < 2:
+        yield f"Any seasonal pattern in the forecast is uncertain: {needed}."
 
 
 def _drivers(request: Request, series: Series, ticks: Ticks) -> tuple[list[Regressor], list[str]]:

@@ -1,10 +1,9 @@
 """Times each feature from Python, the command line and a bundle, on made-up inputs of two sizes.
 
-python -m tests.benchmarks.interfaces [FOLDER/tourcast]    the bundle's command line, if one is built
+python -m tests.benchmarks.interfaces [PATH OF A BUNDLE'S COMMAND LINE]
 """
 
 import contextlib
-import io
 import os
 import resource
 import subprocess
@@ -77,9 +76,12 @@ def seconds(action, *arguments):
 
 
 def in_this_process(arguments):
-    with contextlib.redirect_stderr(io.StringIO()), Path(os.devnull).open("w") as sink:
-        with contextlib.redirect_stdout(sink):
-            assert not main(arguments)
+    with (
+        Path(os.devnull).open("w") as sink,
+        contextlib.redirect_stdout(sink),
+        contextlib.redirect_stderr(sink),
+    ):
+        assert not main(arguments)
 
 
 def time_features(bundle):

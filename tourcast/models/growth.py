@@ -96,7 +96,8 @@ class _GrowthFit(Fit):
             weights /= weights.sum()
             mean = float(weights @ rates)
             self._swing = float(np.sqrt(weights @ (rates - mean) ** 2 / (1 - weights @ weights)))
-            error = self._swing * float(weights @ weights) ** 0.5
+            overlap = 2 * _reversal(rates - mean) * (weights[1:] @ weights[:-1])
+            error = self._swing * float(weights @ weights - overlap) ** 0.5
         elif not rates.any():
             self._swing = error = 0
         trust = 1 / (1 + (error / _GROWTH_SPREAD) ** 2)
@@ -117,6 +118,12 @@ class _GrowthFit(Fit):
 
 def _recency(count: int, memory: float) -> Array:
     return memory ** np.arange(count, dtype=float)[::-1]
+
+
+def _reversal(surprises: Array) -> float:
+    """How much of a year's surprise the next one undoes. Such swings say little against a trend."""
+    carried = surprises[1:] @ surprises[:-1] / (surprises @ surprises + 1e-300)
+    return float(np.clip(-carried, 0, 0.5)) * len(surprises) / (len(surprises) + 3)
 
 
 def _levels_and_shares(years: Array) -> tuple[Array, Array]:
