@@ -64,7 +64,7 @@ def launched() -> Iterator["MainWindow"]:
     with Engine() as engine:
         jobs = Jobs(engine)
         window = MainWindow(Document(jobs))
-        window.show()
+        window.appear()
         app.processEvents()
         engine.warm_up()
         gc.freeze()  # what is loaded by now stays, so no collection need look at it

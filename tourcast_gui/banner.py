@@ -1,13 +1,12 @@
 """A sentence across the top of the window, with the things that can be done about it."""
 
 from collections.abc import Callable
-from typing import Any
 
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from tourcast_gui.widgets.layout import empty, row
-from tourcast_gui.widgets.text import Message, button
+from tourcast_gui.widgets.text import Message, Tone, button
 
 
 class Banner(QWidget):
@@ -22,7 +21,9 @@ class Banner(QWidget):
         self.setAutoFillBackground(True)
         self.hide()
 
-    def say(self, text: str, kind: Any = "error", *links: tuple[str, Callable[[], object]]) -> None:
+    def say(
+        self, text: str, kind: Tone = "error", *links: tuple[str, Callable[[], object]]
+    ) -> None:
         self.message.say(text, kind)
         empty(self._links)
         for title, action in (*links, ("Close", self.clear)):

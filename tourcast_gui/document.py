@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from tourcast.adjusting.result import Result
+from tourcast.errors import TourcastError
+from tourcast.limits import MAX_HORIZON
 from tourcast.plan import Exclusion, Method
 from tourcast.project.model import BASE, Entry, Project
 from tourcast.worker import Failure
@@ -44,6 +46,15 @@ class Document(QObject):
     def method(self) -> Method:
         own = self.entry.plan.method if self.entry else None
         return own or self.project.method
+
+    @property
+    def training_span(self) -> tuple[int, int]:
+        """The first and last tick that the selected series learns from."""
+        assert self.entry
+        series, training = self.entry.series, self.entry.plan.training
+        first = series.calendar.span(training.first)[0] if training.first else series.start
+        last = series.calendar.span(training.last)[1] if training.last else series.last
+        return max(first, series.start), min(last, series.last)
 
     @property
     def exclusions(self) -> tuple[Exclusion, ...]:
@@ -93,6 +104,18 @@ class Document(QObject):
         else:
             self.edit(description, self.project.replace(method=method))
 
+    def edit_horizon(self, last: int) -> None:
+        """Forecast through this tick, for all series with the selected one's frequency."""
+        assert self.entry
+        calendar, origin = self.entry.series.calendar, self.training_span[1]
+        if not 1 <= last - origin <= MAX_HORIZON:
+            raise TourcastError(
+                f"The forecast must end after {calendar.display(origin)}, "
+                f"and at most {calendar.count(MAX_HORIZON)} after it."
+            )
+        horizons = self.project.horizons | {calendar.frequency: last - origin}
+        self.edit("Change the horizon", self.project.replace(horizons=horizons))
+
     def select(self, name: str) -> None:
         self.show(self.project, name, self.scenario)
 
@@ -103,7 +126,8 @@ class Document(QObject):
         self.project = project
         self.scenario = scenario if scenario in project.scenarios else BASE
         names = project.by_name
-        self.selected = selected if selected in names else next(iter(names), None)
+        tops = (name for name in names if name not in project.total_of)
+        self.selected = selected if selected in names else next(tops, None)
         self.forecasts.follow(project, self.selected, self.scenario)
 
     def _announce(self) -> None:

@@ -7,7 +7,9 @@ import re
 from PySide6.QtCore import QLocale
 
 from tourcast.errors import TourcastError
+from tourcast.periods import Calendar
 
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _SUFFIXES = {"bn": 1e9, "M": 1e6, "k": 1e3}
 
 
@@ -72,6 +74,10 @@ def parse_number(text: str) -> float | None:
         if is_number and math.isfinite(value * size):
             return float(value * size)
     raise TourcastError(f'"{text.strip()}" is not a number: write it like {number(1234.5, 1)}.')
+
+
+def weekday(calendar: Calendar, tick: int) -> str:
+    return _WEEKDAYS[calendar.weekdays[tick // calendar.steps_per_day % len(calendar.weekdays)]]
 
 
 def tooltip(text: str) -> str:

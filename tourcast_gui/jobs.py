@@ -11,6 +11,7 @@ from tourcast.worker import Failure
 
 _log = logging.getLogger(__name__)
 
+EXPORTING = "Exporting "  # and the file's name: the channel of an export
 Listener = Callable[[Update], None]
 
 
@@ -49,6 +50,12 @@ class Jobs(QObject):
             channel, function, inputs, self._arrived.emit, priority=priority, cached=cached
         )
         self.progress_changed.emit()
+
+    @property
+    def exports(self) -> list[str]:
+        """The names of the files that are still to be written."""
+        channels = (each for each in self.progress if each.startswith(EXPORTING))
+        return [each.removeprefix(EXPORTING) for each in channels]
 
     def drop(self, channel: str) -> None:
         self._engine.cancel(channel)

@@ -12,7 +12,7 @@ from tourcast.examples import EXAMPLES
 from tourcast_gui import theme
 from tourcast_gui.formatting import caption
 from tourcast_gui.help import add_help_actions
-from tourcast_gui.storage import recent_files
+from tourcast_gui.recent import recent_files
 from tourcast_gui.widgets.layout import boxed, row
 from tourcast_gui.widgets.text import button
 

@@ -17,7 +17,8 @@ from tourcast.project.model import Project
 from tourcast.reading.result import Reading
 from tourcast.reading.source import ReadRequest, Source
 from tourcast_gui.document import Document
-from tourcast_gui.storage import Storage, remember, usual_folder
+from tourcast_gui.recent import remember, usual_folder
+from tourcast_gui.storage import Storage
 
 if TYPE_CHECKING:
     from tourcast_gui.importing.importer import Importer

@@ -13,7 +13,7 @@ from tourcast.baseline import Baseline
 from tourcast.project.model import Entry
 from tourcast_gui import theme
 from tourcast_gui.document import Document
-from tourcast_gui.widgets.layout import Part, boxed, column, order_tabs, scrolling
+from tourcast_gui.widgets.layout import Part, boxed, column, scrolling
 from tourcast_gui.widgets.text import Message
 
 
@@ -93,5 +93,4 @@ class Pane(QWidget):
         area = scrolling(boxed(column(*parts, margin=10)))
         area.viewport().setBackgroundRole(self.backgroundRole())
         self.setLayout(layout := column(self.message, area, spacing=0))
-        order_tabs(self)
         return layout

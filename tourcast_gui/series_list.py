@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, QStringListModel, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import (
     QLineEdit,
     QListView,
@@ -25,6 +25,7 @@ from tourcast_gui.widgets.table import Index, selected_spans
 
 _INDENT, _SPARK_WIDTH, _SPARK_POINTS, _MARK = 12, 54, 60, 14
 _ROOM_FOR_SPARK = 175
+_SHORT_NAME, _ROOM_FOR_LONG_NAME = 18, 90  # letters; and the pixels more that longer ones need
 
 
 def nested(project: Project) -> Iterator[tuple[str, int]]:
@@ -43,6 +44,7 @@ class SeriesList(QWidget):
         self._is_following = False
         self.depths: dict[str, int] = {}
         self.names: list[str] = []
+        self.lines = 1  # for each name
         self.search = QLineEdit(placeholderText="Search series", clearButtonEnabled=True)
         self.search.setAccessibleName("Search series")
         self.view = QListView(uniformItemSizes=True)
@@ -90,6 +92,7 @@ class SeriesList(QWidget):
         if listed != self._listed:
             if listed[:2] != self._listed[:2]:
                 self.depths = dict(nested(project))
+                self.lines = 1 + any(len(name) > _SHORT_NAME for name in self.depths)
             self._listed, self.names = listed, list(self.depths)
             for word in words:
                 self.names = [name for name in self.names if word in name.casefold()]
@@ -107,7 +110,7 @@ class _Painter(QStyledItemDelegate):
         self._document, self._list = document, parent
 
     def sizeHint(self, option: Any, index: Index) -> QSize:
-        return QSize(100, option.fontMetrics.height() + 14)
+        return QSize(100, self._list.lines * (option.fontMetrics.height() - 4) + 18)
 
     def helpEvent(self, event: Any, view: Any, option: Any, index: Index) -> bool:
         if event.type() == QEvent.Type.ToolTip and index.isValid():
@@ -126,7 +129,8 @@ class _Painter(QStyledItemDelegate):
             painter.setPen(theme.tint(colours.accent, 0.6 if has_focus else 0))
             painter.setBrush(QColor(colours.selection if is_selected else colours.grid))
             painter.drawRoundedRect(QRectF(box).adjusted(0.5, 1.5, -0.5, -1.5), 5, 5)
-        spark = _SPARK_WIDTH if box.width() >= _ROOM_FOR_SPARK else 0
+        needed = _ROOM_FOR_SPARK + _ROOM_FOR_LONG_NAME * (self._list.lines - 1)
+        spark = _SPARK_WIDTH if box.width() >= needed else 0
         if spark:
             place = QRectF(box.right() - spark - 5, box.top() + 7, spark, box.height() - 14)
             self._sparkline(painter, place, name)
@@ -147,8 +151,8 @@ class _Painter(QStyledItemDelegate):
         font.setBold(name in self._document.project.totals)
         painter.setFont(font)
         painter.setPen(QColor(colours.text))
-        shown = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, text.width())
-        painter.drawText(text, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
+        shown = _fitted(name, painter.fontMetrics(), text.width(), self._list.lines)
+        painter.drawText(text, Qt.AlignmentFlag.AlignVCenter, shown)
         painter.restore()
 
     def _sparkline(self, painter: QPainter, box: QRectF, name: str) -> None:
@@ -172,3 +176,14 @@ class _Painter(QStyledItemDelegate):
         ):
             painter.setPen(QPen(QColor(colour), 1))
             painter.drawPolyline(part)
+
+
+def _fitted(name: str, metrics: QFontMetrics, width: int, lines: int) -> str:
+    """On one line or two, broken between words, with "…" for what finds no room."""
+    words, count = name.split(), 0
+    while lines > 1 and count < len(words):
+        if metrics.horizontalAdvance(" ".join(words[: count + 1])) > width:
+            break
+        count += 1
+    rest = metrics.elidedText(" ".join(words[count:]), Qt.TextElideMode.ElideMiddle, width)
+    return f"{' '.join(words[:count])}\n{rest}".strip()

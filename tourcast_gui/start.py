@@ -5,20 +5,20 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from tourcast.assets import RESOURCES
 from tourcast.examples import EXAMPLES
 from tourcast_gui.formatting import caption
 from tourcast_gui.opener import Opener
-from tourcast_gui.storage import recent_files
-from tourcast_gui.widgets.layout import boxed, column, empty, order_tabs, row, scrolling
-from tourcast_gui.widgets.text import Heading, Label, OneLine, button
+from tourcast_gui.recent import recent_files
+from tourcast_gui.widgets.layout import boxed, column, empty, row, scrolling
+from tourcast_gui.widgets.text import Button, Heading, Label, OneLine, button
 
 _WIDTH, _SHOWN_RECENT = 760, 4
 
 
-class _Card(QPushButton):
+class _Card(Button):
     """A button with a title and some lines under it."""
 
     def __init__(self, title: str, action: Callable[[], None], *lines: QLabel) -> None:
@@ -111,4 +111,3 @@ class StartScreen(QWidget):
             line = row(link, OneLine(str(path.parent), "muted"), spacing=12)
             line.setStretch(1, 1)
             self._recent.addLayout(line)
-        order_tabs(self)

@@ -1,40 +1,19 @@
-"""The document's file: saving, loading, the recent ones, and the question before losing work."""
+"""The document's file: saving, loading, and the question before losing work."""
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from tourcast.errors import TourcastError
 from tourcast.project.file import SUFFIX, load_project, save_project
 from tourcast.project.model import Project
 from tourcast_gui.autosave import Autosave, Copy
 from tourcast_gui.document import Document
+from tourcast_gui.recent import remember, usual_folder
+from tourcast_gui.widgets.dialogs import ask_where_to_save, question
 
-_MOST_RECENT = 8
 _Button = QMessageBox.StandardButton
-
-
-def recent_files() -> list[Path]:
-    saved = QSettings().value("recent", [], list)
-    return [Path(each) for each in saved] if isinstance(saved, list) else []
-
-
-def remember(path: Path, *, is_gone: bool = False) -> None:
-    path = path.absolute()
-    paths = [path] * (not is_gone) + [each for each in recent_files() if each != path]
-    QSettings().setValue("recent", [str(each) for each in paths[:_MOST_RECENT]])
-
-
-def usual_folder() -> Path:
-    return next((path.parent for path in recent_files()), Path.home())
-
-
-def question(parent: QWidget, text: str, detail: str = "") -> QMessageBox:
-    box = QMessageBox(QMessageBox.Icon.Question, "Tourcast", text, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setInformativeText(detail)
-    return box
 
 
 class Storage(QObject):
@@ -86,19 +65,10 @@ class Storage(QObject):
     def save(self) -> bool:
         return self.save_to(self.path) if self.path else self.save_as()
 
-    def save_as(self, suggestion: Path | None = None) -> bool:
-        suggestion = (
-            suggestion or self.path or usual_folder() / f"{self.title or 'Forecast'}{SUFFIX}"
-        )
-        name, _ = QFileDialog.getSaveFileName(
-            self._widget, "Save the project", str(suggestion), f"Tourcast project (*{SUFFIX})"
-        )
-        if not name:
-            return False
-        path = Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
-        if path != Path(name) and path.exists():
-            return self.save_as(path)  # the dialog has not yet asked about replacing this one
-        return self.save_to(path)
+    def save_as(self) -> bool:
+        suggestion = self.path or usual_folder() / f"{self.title or 'Forecast'}{SUFFIX}"
+        path = ask_where_to_save(self._widget, "Save the project", suggestion, "Tourcast project")
+        return path is not None and self.save_to(path)
 
     def save_to(self, path: Path) -> bool:
         _finish_typing()

@@ -6,6 +6,9 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from tourcast.assets import RESOURCES
+
+_TICK = (RESOURCES / "icons" / "tick.png").as_posix()
 MODES = ("system", "light", "dark")
 
 
@@ -108,9 +111,16 @@ QHeaderView::section {{ background: {c.surface}; color: {c.muted}; padding: 3px 
     border-bottom: 1px solid {c.border}; }}
 QTableView::item {{ padding: 0 5px; }}
 QTableView::item:selected {{ background: {c.selection}; color: {c.text}; }}
-QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{ width: 12px; height: 12px;
-    background: {c.surface}; border: 1px solid {c.muted}; border-radius: 2px; }}
-QCheckBox::indicator:unchecked:focus {{ border-color: {c.accent}; background: {c.selection}; }}
+QTableView::item:focus {{ background: {c.selection}; color: {c.text}; }}
+QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator {{
+    width: 12px; height: 12px; background: {c.surface}; border: 1px solid {c.muted};
+    border-radius: 2px; }}
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
+    background: {tick_fill}; border-color: {c.accent}; image: url("{tick}"); }}
+QRadioButton::indicator {{ border-radius: 7px; }}
+QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 4px solid {c.accent}; }}
+QCheckBox::indicator:disabled {{ background: {c.border}; border-color: {c.border}; }}
+QCheckBox:focus, QRadioButton:focus {{ background: {c.selection}; }}
 QScrollBar {{ background: {c.window}; border: none; }}
 QScrollBar:vertical {{ width: 12px; }}
 QScrollBar:horizontal {{ height: 12px; }}
@@ -172,7 +182,7 @@ def _apply() -> None:
     is_system_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     current.colours = {"light": LIGHT, "dark": DARK}.get(mode(), DARK if is_system_dark else LIGHT)
     app.setPalette(_palette(current.colours))
-    app.setStyleSheet(_STYLE.format(c=current.colours))
+    app.setStyleSheet(_STYLE.format(c=current.colours, tick=_TICK, tick_fill=LIGHT.accent))
     current.changed.emit()
 
 

@@ -1,10 +1,11 @@
 """The main window. It opens on the first screen, and loads the rest when that is needed."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QByteArray, QDateTime, QMimeData, QSettings, QSize, QTimer
+from PySide6.QtCore import QByteArray, QDateTime, QMimeData, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
@@ -18,8 +19,11 @@ from tourcast_gui.menus import Menus
 from tourcast_gui.opener import Opener
 from tourcast_gui.start import StartScreen
 from tourcast_gui.status import StatusLine
-from tourcast_gui.storage import Storage, question
+from tourcast_gui.storage import Storage
+from tourcast_gui.widgets.dialogs import offer, question
+from tourcast_gui.widgets.focus import move_focus
 from tourcast_gui.widgets.layout import boxed, column
+from tourcast_gui.widgets.text import Tone
 
 if TYPE_CHECKING:
     from tourcast_gui.planning.updating import UpdateAction
@@ -54,9 +58,6 @@ class MainWindow(QMainWindow):
         self.opener.started.connect(self._prepare)
         document.changed.connect(self._follow)
         document.current_chart = self._current_chart
-        geometry = QSettings().value("geometry")
-        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
         self._show_title()
         self._follow()
         self._offer_recovery()
@@ -85,6 +86,15 @@ class MainWindow(QMainWindow):
         self.pages.addWidget(workspace)
         return workspace
 
+    def appear(self) -> None:
+        """As it was left. At first it fills a small screen, or its frame would not fit on it."""
+        geometry, room = QSettings().value("geometry"), self.screen().availableSize()
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(size := _FIRST_SIZE.boundedTo(room * 0.9))
+            if size != _FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
+
     def show_regression(self, is_wanted: bool = True) -> None:
         self._is_regressing = is_wanted
         self._follow()
@@ -100,6 +110,9 @@ class MainWindow(QMainWindow):
         removed = f"{len(names):,} series" if names[1:] else f'"{names[0]}"'
         self.banner.say(f"Removed {removed}. Edit > Undo reverses that.", "note")
 
+    def focusNextPrevChild(self, is_next: bool) -> bool:
+        return move_focus(is_next, self.menus.toolbar, self.body, self.status)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_local_files(event.mimeData())))
 
@@ -110,7 +123,7 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self._take(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.storage.may_close():
+        if not (self._may_stop_exports() and self.storage.may_close()):
             event.ignore()
             return
         QSettings().setValue("geometry", self.saveGeometry())
@@ -124,17 +137,25 @@ class MainWindow(QMainWindow):
         elif is_project or not self.document.project.entries:
             self.opener.open(paths)
         else:
-            box = question(self, f"What should be done with {paths[0].name}?")
-            for text, use in (
-                ("Open it on its own", self.opener.open),
-                ("Update my series", self.update_action.update_from),
-                ("Add its series", self.opener.add),
-            ):
-                choice = box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
-                choice.clicked.connect(lambda _=False, use=use: use(paths))
-            box.addButton(QMessageBox.StandardButton.Cancel)
-            box.finished.connect(box.deleteLater)
-            box.open()
+            uses: dict[str, Callable[[list[Path]], None]] = {
+                "Open it on its own": self.opener.open,
+                "Update my series": self.update_action.update_from,
+                "Add its series": self.opener.add,
+            }
+            choices = {text: partial(use, paths) for text, use in uses.items()}
+            offer(self, f"What should be done with {paths[0].name}?", choices)
+
+    def _may_stop_exports(self) -> bool:
+        if not (names := self.document.jobs.exports):
+            return True
+        text = f"Tourcast is still exporting {' and '.join(names)}."
+        box, buttons = question(self, text, "Closing now cancels that."), QMessageBox.StandardButton
+        box.addButton(buttons.Discard).setText("Close anyway")
+        box.addButton(buttons.Cancel).setText("Wait")
+        box.setDefaultButton(buttons.Cancel)
+        answer = box.exec()
+        box.deleteLater()
+        return answer == buttons.Discard
 
     def _prepare(self) -> None:
         """Build the workspace while a worker reads the file."""
@@ -150,7 +171,7 @@ class MainWindow(QMainWindow):
             self.workspace.views.open("Forecast")
             self.workspace.views.setFocus()
 
-    def _tell(self, sentence: str, kind: str) -> None:
+    def _tell(self, sentence: str, kind: Tone) -> None:
         links = [("Review how it was read", self.opener.review)] * (kind == "note")
         self.banner.say(sentence, kind, *links)
         if self.start.isVisible():

@@ -2,96 +2,31 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from tourcast.periods import Frequency
-from tourcast_gui.charts.plot import Plot
+from tourcast_gui.charts.plot import Plot, plot_in
 from tourcast_gui.document import Document
 from tourcast_gui.exporting.panel import ExportPanel
-from tourcast_gui.pane import contained
 from tourcast_gui.panels.data import DataPanel
 from tourcast_gui.panels.models import ModelsPanel
 from tourcast_gui.planning.events_panel import EventsPanel
 from tourcast_gui.planning.outlook_view import OutlookView
 from tourcast_gui.planning.track_record_view import TrackRecordView
 from tourcast_gui.series_list import SeriesList
+from tourcast_gui.tabs import Tabs
 from tourcast_gui.views.accuracy import AccuracyView
 from tourcast_gui.views.fit import FitView
 from tourcast_gui.views.forecast import ForecastView
 from tourcast_gui.views.overview import Overview
 from tourcast_gui.views.seasons import SeasonsView
-from tourcast_gui.widgets.layout import column, order_tabs, scrolling
+from tourcast_gui.widgets.layout import scrolling
 from tourcast_gui.widgets.text import Label
 
 _FIRST_FIT = "Forecasting…"
-
-
-class _Page(QWidget):
-    """Builds its content when it is first needed."""
-
-    built = Signal()
-
-    def __init__(self, build: Callable[[], QWidget]) -> None:
-        super().__init__()
-        self._build = build
-        self._content: QWidget | None = None
-        self._box = column()
-        self.setLayout(self._box)
-
-    @property
-    def content(self) -> Any:
-        if self._content is None:
-            self._content = self._build()
-            self._box.addWidget(self._content)
-            self._content.show()
-            self.built.emit()
-        return self._content
-
-    def showEvent(self, event: QShowEvent) -> None:
-        with contained():
-            self.content.show()
-
-
-class Tabs(QTabWidget):
-    built = Signal()
-
-    def __init__(self, name: str, builders: dict[str, Callable[[], QWidget]]) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.tabBar().setAccessibleName(name)
-        self._pages = {title: _Page(build) for title, build in builders.items()}
-        self._actions = {title: QAction(title, self) for title in builders}
-        for title, page in self._pages.items():
-            self.addTab(page, title)
-            page.built.connect(self.built)
-
-    def shortcuts(self, modifier: str) -> list[QAction]:
-        """An action for each tab, which is there while the tab is."""
-        for number, (title, action) in enumerate(self._actions.items(), 1):
-            action.setShortcut(f"{modifier}+{number}")
-            action.triggered.connect(lambda _=False, title=title: self.open(title))
-        return list(self._actions.values())
-
-    @property
-    def offered(self) -> list[str]:
-        return [title for place, title in enumerate(self._pages) if self.isTabVisible(place)]
-
-    def open(self, title: str) -> Any:
-        """Bring a tab to the front, and give its content."""
-        self.setCurrentWidget(self._pages[title])
-        return self._pages[title].content
-
-    def offer(self, title: str, is_wanted: bool) -> None:
-        place = self.indexOf(self._pages[title])
-        if self.isTabVisible(place) != is_wanted:
-            if self.currentIndex() == place:
-                self.setCurrentIndex(0)
-            self.setTabVisible(place, is_wanted)
-            self._actions[title].setVisible(is_wanted)
 
 
 class Workspace(QSplitter):
@@ -131,15 +66,12 @@ class Workspace(QSplitter):
             self.addWidget(part)
             self.setStretchFactor(place, part is self.views)
         self.setSizes([210, 800, 356])
-        for tabs in (self.views, self.panels):
-            tabs.built.connect(lambda: order_tabs(self))
         self.export.spoke.connect(lambda: self.panels.open("Export"))
         document.changed.connect(self._follow)
         self._follow()
 
     def current_chart(self) -> Plot | None:
-        plots = self.views.currentWidget().findChildren(Plot)
-        return next((plot for plot in plots if plot.isVisible()), None)
+        return plot_in(self.views.currentWidget())
 
     def _overview(self, document: Document) -> Overview:
         overview = Overview(document)

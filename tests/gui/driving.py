@@ -62,3 +62,7 @@ def column_of(table, title):
 
 def legend(plot):
     return [key.text for key in plot.key.keys]
+
+
+def offered(tabs):
+    return [tabs.tabText(place) for place in range(tabs.count()) if tabs.isTabVisible(place)]

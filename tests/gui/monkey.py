@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.driving import choose, click, markets, paste_into, project_of, type_in
+from tests.gui.driving import choose, click, markets, offered, paste_into, project_of, type_in
 from tests.samples import arrivals, monthly
 from tourcast.periods import DAILY, QUARTERLY, YEARLY
 from tourcast.pipeline import compute_baseline
@@ -90,7 +90,7 @@ class Monkey:
 
     def do_switch_view(self):
         views = self.window.workspace.views
-        views.open(self.random.choice(views.offered))
+        views.open(self.random.choice(offered(views)))
 
     def do_undo(self):
         self.window.menus.undo.trigger()

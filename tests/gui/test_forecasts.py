@@ -16,7 +16,9 @@ def test_all_series_arrive_over_several_batches_and_a_bad_one_stops_nothing(
     document, settle, monkeypatch
 ):
     monkeypatch.setattr(forecasts_module, "_BATCH", 8)
-    project = project_of(*markets(30)).with_plan("Market 3", training=Training(first="2050"))
+    project = project_of(*markets(30, months=47)).with_plan(
+        "Market 3", training=Training(first="2050")
+    )
     document.show(project, "Market 25", "Base")
     settle()
     forecasts = document.forecasts

@@ -180,3 +180,46 @@ def test_holidays_and_drivers_are_picked_by_search(qtbot, panel, document):
     for scenario, future in (("Base", [10, 20]), ("High", [10, 30])):
         (driver,) = document.project.request("Market 0", scenario).drivers
         assert np.array_equal(driver.values[48:], future)
+
+
+def test_changepoints_are_typed_as_periods(panel, document):
+    project = project_of(model="prophet")
+    models = panel("Models", project)
+    document.edit_training("Range", first="2013")
+    models.advanced.setChecked(True)
+    field = models.form.editors["changepoints"].control
+    type_in(field, "2016-03, Feb 2014")
+    assert (document.method.model.changepoints, field.text()) == ((14, 39), "Feb 2014, Mar 2016")
+    type_in(field, "2030")
+    assert "Jan 2030 is not within Feb 2013 to Nov 2019" in models.message.text()
+    type_in(field, "")
+    assert document.method.model.changepoints is None
+
+
+def test_a_members_weights_can_be_changed_under_the_weighted_mean(qtbot, panel, document, settle):
+    members = [{"spec": "snaive"}, {"spec": "theta"}]
+    spec = Combination(members=members, rule="weighted mean")
+    card = panel("Models", project_of(model=spec)).form.editors["members"].cards[0]
+    before = document.result.baseline.forecast.weights[0]
+    card.fold.toggle.click()
+    qtbot.wait(1)
+    for editor, text in zip(card.weights.values(), ("9", "5"), strict=True):
+        assert editor.isVisible()
+        type_in(editor.control, text)
+    settle()
+    member = document.method.model.members[0]
+    assert (member.weight, member.far_weight) == (9, 5)
+    assert document.result.baseline.forecast.weights[0] > before
+
+
+def test_an_event_beyond_the_horizon_is_reached_in_one_click(
+    qtbot, window, panel, document, settle
+):
+    click(events := panel("Events", project_of()), "World Cup")
+    type_in(events.editor.first, "Jun 2023")
+    assert "outside the forecast" in events.status.text()
+    click(events, "Forecast through Dec 2023")
+    settle()
+    assert len(document.result.final) == 48 and document.result.events[41] > 0
+    table = window.workspace.views.open("Forecast").table.table
+    assert table.rowAt(0) <= 41 <= table.rowAt(0) + 3

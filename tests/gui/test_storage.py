@@ -5,7 +5,7 @@ from tests.gui.driving import click, project_of
 from tourcast.project.file import load_project
 from tourcast_gui.autosave import abandoned_copy, recovery_folder
 from tourcast_gui.document import Document
-from tourcast_gui.storage import recent_files
+from tourcast_gui.recent import recent_files
 from tourcast_gui.window import MainWindow
 
 Answer = QMessageBox.StandardButton

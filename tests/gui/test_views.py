@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from pyqtgraph import ScatterPlotItem
 from PySide6.QtCore import QPoint, QPointF, Qt
 
-from tests.gui.driving import choose, column_of, legend, markets, project_of
+from tests.gui.driving import choose, column_of, legend, markets, offered, project_of
 from tests.samples import arrivals, monthly
 from tourcast.adjusting.event import Event
 from tourcast.periods import MONTHLY, YEARLY
@@ -125,7 +126,7 @@ def test_seasons_and_components_show_only_where_there_are_some(window, view):
     view(
         "Forecast", project_of(Series(name="Y", calendar=YEARLY, start=30, values=np.arange(9) + 5))
     )
-    assert "Seasons" not in window.workspace.views.offered
+    assert "Seasons" not in offered(window.workspace.views)
 
 
 def test_the_overview_puts_trouble_first_and_sorts(qtbot, window, view, document):
@@ -147,3 +148,23 @@ def test_the_list_is_searched(qtbot, window, view, document):
     assert (listed.names, document.selected) == (["Market 1", "Market 10", "Market 11"], "Market 0")
     qtbot.keyClick(listed.search, Qt.Key.Key_Return)
     assert document.selected == "Market 1"
+
+
+def test_one_giant_host_does_not_flatten_the_chart(view, document):
+    hosts = [{"name": str(percent), "percent": percent} for percent in (2, 5, 9, 900)]
+    event = Event(first="2020-06", last="2020-06", hosts=hosts)
+    chart = view("Forecast", project_of().with_plan("Arrivals", events=[event])).chart
+    top, result = chart.getViewBox().viewRange()[1][1], document.result
+    highs = result.interval(95)[1]
+    assert max(result.final.max(), np.delete(highs, 5).max()) < top < highs[5] / 2
+
+
+def test_a_members_changepoints_are_marked_on_the_trend(view):
+    rising = np.r_[np.full(40, 100.0), 100 + 9 * np.arange(40)] + np.sin(np.arange(80))
+    model = {
+        "name": "combination",
+        "members": [{"spec": {"name": "prophet", "changepoints": [41]}}],
+    }
+    trend = view("Seasons", project_of(series := monthly(rising), model=model)).components[0]
+    dots = next(each for each in trend.getPlotItem().items if isinstance(each, ScatterPlotItem))
+    assert list(dots.getData()[0]) == [series.start + 40]

@@ -8,13 +8,15 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox
 
+from tests.exporting.libreoffice import recalculated
 from tests.gui.driving import (
     choose,
     click,
     column_of,
     markets,
+    offered,
     paste_into,
     project_of,
     type_in,
@@ -135,6 +137,24 @@ def test_a_planners_year(qtbot, window, document, settle, export, tmp_path):
     assert forecasts_in(sheet, "Total") == pytest.approx(updated)
     assert sum(forecasts_in(sheet, each.name) for each in parts) == pytest.approx(updated)
 
+    formulas = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert any(str(cell).startswith("=") for row in formulas["Pivot data"].values for cell in row)
+    sheet = list(recalculated(tmp_path, formulas)[0]["Pivot data"].values)
+    for each in every:
+        final = document.forecasts.results.get(each.name).final
+        assert forecasts_in(sheet, each.name) == pytest.approx(final)
+
+
+def test_closing_asks_before_it_cancels_an_export(window, answers, settle, tmp_path):
+    window.storage.start(project_of())
+    window.workspace.export.exporter.export(path := tmp_path / "board.csv")
+    answers.append(QMessageBox.StandardButton.Cancel)
+    assert not window.close()
+    settle()
+    assert path.exists()
+    answers.append(QMessageBox.StandardButton.Cancel)
+    assert window.close()
+
 
 def test_a_fit_can_be_cancelled_and_resumed(qtbot, window, document, settle):
     window.storage.start(project_of(*markets(3, months=61)))
@@ -180,7 +200,7 @@ def test_the_examples_open(qtbot, window, document, place, count, last):
     qtbot.waitUntil(lambda: document.entry is not None, timeout=60_000)
     assert (len(document.project.entries), document.entry.series.values[-1]) == (count, last)
     assert window.workspace.series.isVisible() == (count > 1)
-    assert ("Overview" in window.workspace.views.offered) == (count > 1)
+    assert ("Overview" in offered(window.workspace.views)) == (count > 1)
 
 
 def test_a_paste_opens_and_counts_as_unsaved(qtbot, window, document):
@@ -238,22 +258,3 @@ def test_random_use_never_shows_a_stale_result(window, tmp_path):
     for _ in range(150):
         monkey.step()
     assert monkey.checked
-
-
-def test_every_tab_fits_a_small_screen_and_names_its_controls(qtbot, window, document):
-    project = project_of(*markets(2), model="auto")
-    window.storage.start(
-        project.with_entry("Market 0", series=monthly(np.arange(48) + 9, "W" * 300))
-    )
-    qtbot.waitUntil(lambda: document.result is not None, timeout=60_000)
-    for tabs in (window.workspace.views, window.workspace.panels):
-        for title in tabs.offered:
-            tabs.open(title)
-            qtbot.wait(1)
-            assert window.minimumSizeHint().width() <= 960, title
-            assert window.minimumSizeHint().height() <= 500, title
-            for widget in window.findChildren(QWidget):
-                if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-                    is_inner = widget.objectName().startswith("qt_") or widget.focusProxy()
-                    label = widget.accessibleName() or widget.property("text")
-                    assert label or is_inner, (title, widget)

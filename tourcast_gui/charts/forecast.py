@@ -17,6 +17,7 @@ from tourcast_gui.formatting import number
 _MOST_SHADES = 40  # each is slow to draw; beyond the latest ones, dots alone mark what is left out
 _MOST_DOTS = 500
 _HORIZONS_IN_VIEW = 5
+_SPIKE = 1.5  # times the widest range in a period with no adjustment
 _BOLD_PERIODS = 60  # a longer forecast is drawn finer
 
 
@@ -84,7 +85,7 @@ class ForecastChart(Plot):
         end = origin + ahead
         margin = 0.5 + ahead / 50
         self.setLimits(xMin=first - margin, xMax=max(last, end) + margin, minXRange=2)
-        recent = _HORIZONS_IN_VIEW * max(ahead, self._series.calendar.default_horizon)
+        recent = max(_HORIZONS_IN_VIEW * self._series.calendar.default_horizon, 2 * ahead)
         if shows_all:
             self.setXRange(first - margin, max(last, end) + margin, padding=0)
         else:
@@ -154,7 +155,7 @@ class ForecastChart(Plot):
             self.band(ticks, np.r_[joint, low], np.r_[joint, high], tint)
             self.add_key(name, theme.tint(colours.forecast, 0.3 if percent == 80 else opacity))
             self._read_out[name] = (start, (low, high))
-            self._drawn += [(start, low), (start, high)]
+            self._drawn += [(start, _without_spikes(edge, result)) for edge in (low, high)]
         for place, (_, first, last) in enumerate(result.event_spans[:_MOST_SHADES]):
             self._shade("event", place, first, last, colours.event)
         if result.event_spans:
@@ -214,3 +215,10 @@ class ForecastChart(Plot):
         stretches = (*self._stretches, *(self._result.event_spans if self._result else ()))
         lines += [name[:80] for name, first, last in stretches if first <= tick <= last]
         return "\n".join([self._series.calendar.display(tick), *lines]) if lines else ""
+
+
+def _without_spikes(edge: Array, result: Result) -> Array:
+    """A range's edge, for scaling: one giant among an event's hosts must not flatten the lines."""
+    gaps = edge - result.final
+    widest = np.abs(gaps[result.final == result.base]).max(initial=0) or np.median(np.abs(gaps))
+    return np.asarray(result.final + gaps.clip(-_SPIKE * widest, _SPIKE * widest))

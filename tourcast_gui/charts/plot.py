@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen, QWheelEvent
-from PySide6.QtWidgets import QGraphicsPathItem
+from PySide6.QtWidgets import QGraphicsPathItem, QWidget
 
 from tourcast.periods import Calendar
 from tourcast_gui import theme
@@ -173,3 +173,8 @@ def share_x(plots: Sequence[Plot]) -> None:
         plot.y_axis.setWidth(58)
         if plot is not plots[0]:
             plot.setXLink(plots[0])
+
+
+def plot_in(page: QWidget) -> Plot | None:
+    """The first that is on screen."""
+    return next((plot for plot in page.findChildren(Plot) if plot.isVisible()), None)

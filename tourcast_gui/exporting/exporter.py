@@ -16,6 +16,7 @@ from tourcast_gui.charts.plot import Plot
 from tourcast_gui.document import Document
 from tourcast_gui.exporting.images import chart_image, save_chart
 from tourcast_gui.exporting.tasks import Task, carry_out
+from tourcast_gui.jobs import EXPORTING
 
 _PRIORITY = 1  # ahead of forecasts that the export does not need
 
@@ -37,10 +38,6 @@ class Exporter(QObject):
         self.is_for_all = True  # else only the selected series
         self.decimal_comma = uses_decimal_comma()
         document.jobs.cancelled.connect(self._cancel)
-
-    @property
-    def is_busy(self) -> bool:
-        return bool(self._channels)
 
     def export(self, path: Path) -> None:
         """The suffix decides: .xlsx, .pdf, .csv, or the chart on screen as .png or .svg."""
@@ -88,7 +85,7 @@ class Exporter(QObject):
             name: forecasts.backtests[name] for name in names if name in forecasts.backtests
         }
         needed = selection.needed(known)
-        channel = f"Exporting {path.name}" if path else "Copying"
+        channel = EXPORTING + path.name if path else "Copying"
         outcomes: dict[Request, Any] = {}
 
         def write() -> None:

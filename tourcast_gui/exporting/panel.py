@@ -1,28 +1,19 @@
 """The Export tab, and the actions that the menu and the toolbar share with it."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, QUrl, Signal
+from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from tourcast.exporting.report import top_total
 from tourcast_gui.document import Document
+from tourcast_gui.exporting.destination import ask_destination
 from tourcast_gui.exporting.exporter import Exporter
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import boxed, column, form, row, scrolling
-from tourcast_gui.widgets.text import Heading, Label, Message, button
-
-_TYPES = {
-    ".xlsx": "Excel workbook",
-    ".pdf": "PDF briefing",
-    ".csv": "CSV file",
-    ".png": "PNG picture",
-    ".svg": "SVG drawing",
-}
-_FOLDER = "export folder"
+from tourcast_gui.widgets.text import Heading, Label, Message, Tone, button
 
 
 class ExportPanel(QWidget):
@@ -97,29 +88,15 @@ class ExportPanel(QWidget):
         return result
 
     def _asker(self, suffix: str) -> Callable[[], None]:
-        return lambda: self._ask(suffix, self._suggestion(suffix))
+        return lambda: self._ask(suffix)
 
-    def _ask(self, suffix: str, suggestion: Path) -> None:
-        kind = f"{_TYPES[suffix]} (*{suffix})"
-        name, _ = QFileDialog.getSaveFileName(self, "Export", str(suggestion), kind)
-        if not name:
-            return
-        path = Path(name if name.lower().endswith(suffix) else name + suffix)
-        if path != Path(name) and path.exists():
-            self._ask(suffix, path)  # the dialog has not yet asked about replacing this one
-            return
-        QSettings().setValue(_FOLDER, str(path.parent))
-        self.exporter.export(path)
-
-    def _suggestion(self, suffix: str) -> Path:
+    def _ask(self, suffix: str) -> None:
         project, name = self._document.project, self._document.selected or ""
         if self.exporter.is_for_all and project.entries[1:] and suffix not in (".png", ".svg"):
             tops = {top_total(project, each) for each in project.by_name}
             name = tops.pop() if len(tops) == 1 else "Visitor"
-        stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name)[:60].strip(" .")
-        usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        folder = Path(str(QSettings().value(_FOLDER, usual)))
-        return (folder if folder.is_dir() else Path.home()) / f"{stem} forecast{suffix}".strip()
+        if path := ask_destination(self, name, f"forecast{suffix}"):
+            self.exporter.export(path)
 
     def _refresh(self) -> None:
         count, name = len(self._document.project.entries), self._document.selected
@@ -129,9 +106,9 @@ class ExportPanel(QWidget):
         self.scope.set_options([(f"All {count:,} series", True), (f"Only {name}", False)])
         self.scope.show_value(self.exporter.is_for_all)
 
-    def _say(self, sentence: str, kind: str) -> None:
+    def _say(self, sentence: str, kind: Tone) -> None:
         self._links.hide()
-        self.message.say(sentence, kind)  # type: ignore[arg-type]
+        self.message.say(sentence, kind)
         self.spoke.emit()
 
     def _offer(self, path: Path) -> None:

@@ -70,7 +70,6 @@ class Importer(QObject):
             self.view = None
             if view.is_waiting:
                 self._jobs.drop(_CHANNEL)
-            view.deleteLater()
             if is_accepted:
                 self.finished.emit(view.picked())
 

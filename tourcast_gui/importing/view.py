@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
-from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from tourcast.errors import TourcastError
 from tourcast.reading.preview import Preview, Role, SheetPreview
@@ -15,9 +15,10 @@ from tourcast_gui.formatting import caption
 from tourcast_gui.importing.grid import SheetGrid, role_colour
 from tourcast_gui.importing.options import OptionsForm
 from tourcast_gui.importing.picker import SeriesPicker
+from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice
-from tourcast_gui.widgets.layout import boxed, column, empty, order_tabs, row
-from tourcast_gui.widgets.text import Label, Message, OneLine, button
+from tourcast_gui.widgets.layout import boxed, column, empty, row
+from tourcast_gui.widgets.text import Label, OneLine, button
 
 _MARKS = {
     "period_cells": ("Periods", Role.PERIOD),
@@ -27,19 +28,17 @@ _MARKS = {
 _NOTES_SHOWN = 2
 
 
-class ImportView(QDialog):
+class ImportView(Dialog):
     options_changed = Signal(object)  # `ReadOptions`, to be answered with `show_preview`
 
     def __init__(self, request: ReadRequest, parent: QWidget, *, picks_all: bool) -> None:
-        super().__init__(parent)
         names = ", ".join(path.name for path in request.paths[:3]) or "pasted cells"
-        self.setWindowTitle(f"Import {names}")
+        super().__init__(f"Import {names}", parent)
         self._options, self._picks_all = request.options, picks_all
         self._preview: Preview | None = None
         self._reading: Reading | None = None
         self.is_waiting = False
 
-        self.message = Message()
         self.answers: list[QPushButton] = []
         self._answer_row = row()
         self.sheets = Choice("Sheet")
@@ -62,8 +61,8 @@ class ImportView(QDialog):
         self._progress = QProgressBar(textVisible=False)
         self._progress.setMaximumWidth(160)
         self._progress.setAccessibleName("Reading")
-        self.confirm = button("Import", self.accept, "primary")
-        self.confirm.setDefault(True)
+        self.confirm_button = button("Import", self.accept, "primary")
+        self.confirm_button.setDefault(True)
 
         left = column(self._sheet_row, self.grid, marking)
         right = column(self.picker, self.form, spacing=8)
@@ -71,7 +70,9 @@ class ImportView(QDialog):
         middle = row(left, right, spacing=14)
         middle.setStretch(0, 8)
         middle.setStretch(1, 7)
-        footer = row(self._extent, self._progress, button("Cancel", self.reject), self.confirm)
+        footer = row(
+            self._extent, self._progress, button("Cancel", self.reject), self.confirm_button
+        )
         footer.setStretch(0, 1)
         layout = column(self.message, self._answer_row, middle, footer, margin=12, spacing=8)
         layout.setStretch(2, 1)
@@ -100,7 +101,6 @@ class ImportView(QDialog):
             self.sheets.show_value(next(used, 0))
             (self.answers[0] if self.answers else self.picker.search).setFocus()
         self._show_sheet()
-        order_tabs(self)
 
     def show_progress(self, fraction: float) -> None:
         self._progress.setValue(round(100 * fraction))
@@ -184,8 +184,10 @@ class ImportView(QDialog):
 
     def _enable(self) -> None:
         count = len(self.picker.picked)
-        self.confirm.setEnabled(count > 0 and self._reading is not None and not self.is_waiting)
-        self.confirm.setText(f"Import {count:,} series" if count else "Import")
+        self.confirm_button.setEnabled(
+            count > 0 and self._reading is not None and not self.is_waiting
+        )
+        self.confirm_button.setText(f"Import {count:,} series" if count else "Import")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Enter in the search box must not import whatever happens to be ticked.

@@ -20,7 +20,7 @@ from tourcast_gui.panels.drivers import Drivers
 from tourcast_gui.panels.exclusions import Exclusions
 from tourcast_gui.planning.totals_editor import TotalsEditor
 from tourcast_gui.widgets.fields import Choice, NumberEdit, PeriodEdit, TextEdit
-from tourcast_gui.widgets.layout import Fold, boxed, column, form, order_tabs, row
+from tourcast_gui.widgets.layout import Fold, boxed, column, form, row
 from tourcast_gui.widgets.picker import PickedList
 from tourcast_gui.widgets.table import Cells, Column, Table
 from tourcast_gui.widgets.text import Heading, Label, button
@@ -94,7 +94,7 @@ class DataPanel(Pane):
         return entry.series, self.baseline, len(document.project.entries), *settings
 
     def draw(self, entry: Entry) -> None:
-        series, training, method = entry.series, entry.plan.training, self.document.method
+        series, method = entry.series, self.document.method
         calendar = series.calendar
         self.name.show_value(series.name)
         self.unit.show_value(series.unit)
@@ -102,8 +102,7 @@ class DataPanel(Pane):
         self.ceiling.show_value(series.ceiling)
         has_ceiling = series.kind is Kind.RATE or series.ceiling is not None
         self._series_form.setRowVisible(self.ceiling, has_ceiling)
-        first = calendar.span(training.first)[0] if training.first else series.start
-        last = calendar.span(training.last)[1] if training.last else series.last
+        first, last = self.document.training_span
         self.first.show_value(calendar, first)
         self.last.show_value(calendar, last)
         self.exclusions.draw(entry)
@@ -118,7 +117,6 @@ class DataPanel(Pane):
         has_company = self.drivers.draw(entry)
         self.related.setVisible(has_company)
         self.totals.setVisible(has_company)
-        order_tabs(self)
 
     def _draw_values(self, entry: Entry) -> None:
         """Newest first, as those are the ones that get corrected."""

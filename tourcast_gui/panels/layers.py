@@ -76,7 +76,6 @@ class LayersEditor(Editor):
             stepper.setToolTip(stepper.accessibleName())
             stepper.committed.connect(self._resize)
             self._grid.addWidget(stepper, *divmod(place, _PER_ROW))
-            self.setTabOrder(self.steppers[-1] if self.steppers else self.remove, stepper)
             self.steppers.append(stepper)
         for place, stepper in enumerate(self.steppers):
             stepper.setVisible(place < len(layers))

@@ -14,7 +14,7 @@ from tourcast_gui.pane import Pane
 from tourcast_gui.panels.editors import Shown
 from tourcast_gui.panels.spec_form import SpecForm, model_options, summary_line
 from tourcast_gui.widgets.fields import Choice
-from tourcast_gui.widgets.layout import form, order_tabs, row
+from tourcast_gui.widgets.layout import form, row
 from tourcast_gui.widgets.text import Label, Message, button
 
 _CLASSIC = ("SARIMA + neural network", "sarima+mlp")
@@ -73,14 +73,18 @@ class ModelsPanel(Pane):
         if shown_spec := self._edited or (self._automatic and self._automatic[1]):
             is_current = baseline and summary and summary.spec == shown_spec
             weights = baseline.forecast.weights if baseline else ()
-            self.form.show_value(
-                shown_spec, Shown(summary if is_current else None, weights, is_advanced)
+            shown = Shown(
+                summary if is_current else None,
+                weights,
+                is_advanced,
+                calendar=entry.series.calendar,
+                training_span=document.training_span,
             )
+            self.form.show_value(shown_spec, shown)
         if failure := document.failure:
             self.notes.say(failure.message, "error")
         else:
             self.notes.say(" ".join(summary.notes) if summary and document.result else "")
-        order_tabs(self)
 
     def _store(self, spec: Spec) -> None:
         self.document.edit_method("Change the model", model=spec)

@@ -30,6 +30,10 @@ from tourcast_gui.widgets.text import Label, OneLine, remove_button
 _ORDERS = ("p", "d", "q", "seasonal_p", "seasonal_d", "seasonal_q")
 _HIGHEST_ORDER = 12
 _WEIGHTS = ("weight", "far_weight")
+_WEIGHT_TIP = (
+    "2 counts it twice as much as a model with 1. Its share also falls where it has lately erred "
+    "more than the others."
+)
 _ELIDE = Qt.TextElideMode.ElideRight
 
 
@@ -130,7 +134,7 @@ class NestedEditor(Editor):
     def show_value(self, value: Spec, shown: Shown) -> None:
         self.model.set_options(_single_models(shown.is_advanced, value))
         self.model.show_value(value.name)
-        self.form.show_value(value, Shown(is_advanced=shown.is_advanced))
+        self.form.show_value(value, replace(shown, summary=None))
 
 
 class MemberCard(Editor):
@@ -141,15 +145,16 @@ class MemberCard(Editor):
         self._member: Member | None = None
         self.enabled, self.form = QCheckBox(), SpecForm()
         self.fitted, self.weight = OneLine(role="muted"), Label(wraps=False)
-        self.weight.setToolTip("Its weight: how much of the forecast comes from this model")
+        self.weight.setToolTip("Its share: how much of the forecast comes from this model")
         self.remove = remove_button()
         self.weights = {
             field: NumbersEditor(field, _title(field), False, field != "weight")
             for field in _WEIGHTS
         }
-        self._weighting = boxed(
-            form(*((_title(field), each) for field, each in self.weights.items()))
-        )
+        near, far = self.weights.values()
+        titles = [Label(text, wraps=False) for text in ("Weight", "from 15 months on")]
+        self._weighting = boxed(row(titles[0], near, titles[1], far))
+        self._weighting.setToolTip(tooltip(_WEIGHT_TIP))
         for field, editor in self.weights.items():
             editor.committed.connect(
                 lambda value, field=field: self.amend(self._member, **{field: value})
@@ -172,7 +177,7 @@ class MemberCard(Editor):
         self._member, caption = value, value.spec.caption
         ran = shown.summary.members if shown.summary and value.enabled else ()
         place = next((place for place, each in enumerate(ran) if each.spec == value.spec), None)
-        self._shown = Shown(None if place is None else ran[place], (), shown.is_advanced)
+        self._shown = replace(shown, summary=None if place is None else ran[place])
         self.enabled.setText(self.fontMetrics().elidedText(caption, _ELIDE, 195))
         self.enabled.setToolTip(tooltip(f"{caption}\n{summary_line(value.spec)}"))
         self.enabled.setChecked(value.enabled)
@@ -182,9 +187,11 @@ class MemberCard(Editor):
         label = ran[place].label if place is not None else "Skipped: see below" if ran else ""
         self.fitted.setText("" if label == caption else label)
         is_weighted = getattr(shown.owner, "rule", None) == "weighted mean"
-        self._weighting.setVisible(is_weighted and shown.is_advanced)
+        self._weighting.setVisible(is_weighted)
         for field, editor in self.weights.items():
             editor.show_value(getattr(value, field), Shown())
+            editor.control.setAccessibleName(f"{_title(field)} of {caption}")
+        self.weights["far_weight"].control.setPlaceholderText("Same")
         self._show_form()
 
     def _show_form(self) -> None:

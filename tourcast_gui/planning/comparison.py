@@ -15,7 +15,7 @@ from tourcast.project.model import BASE
 from tourcast.worker import Failure
 from tourcast_gui import formatting, theme
 from tourcast_gui.document import Document
-from tourcast_gui.planning.base import Dialog
+from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.table import Column, Table
 
 _CHANNEL = "Comparing scenarios"

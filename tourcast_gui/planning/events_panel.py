@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QMenu, QPushButton
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QMenu
 
 from tourcast.adjusting.effect import effect_of
 from tourcast.adjusting.event import Event, is_learned_from, outside_horizon
 from tourcast.adjusting.library import OTHER_KIND, kinds
 from tourcast.adjusting.presets import STUDY, new_event
+from tourcast.periods import Calendar
 from tourcast.plan import Exclusion
 from tourcast.project.model import Entry
 from tourcast.project.scenarios import scope_of
@@ -21,7 +22,7 @@ from tourcast_gui.planning.hosts_dialog import HostsDialog
 from tourcast_gui.planning.overrides import OverrideList
 from tourcast_gui.widgets.layout import boxed, column, row
 from tourcast_gui.widgets.table import Column, Table
-from tourcast_gui.widgets.text import Label, Message, button
+from tourcast_gui.widgets.text import Button, Label, Message, button
 
 _INTRODUCTION = (
     "Is a big event coming? Choose its kind, and Tourcast estimates the effect from what happened "
@@ -49,7 +50,7 @@ class EventsPanel(Pane):
         self.list.selectionModel().currentRowChanged.connect(lambda now, _: self._pick(now.row()))
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
-        self.add_button = QPushButton("Add an event")
+        self.add_button = Button("Add an event")
         self.add_button.setMenu(self._menu)
         self.remove_button = button("Remove", self.remove_event)
         self.status = Message()
@@ -59,13 +60,21 @@ class EventsPanel(Pane):
             "link",
             "So that the models do not expect the same again next year.",
         )
+        self.extend_button = button("", self._extend, "link")
         self.editor = EventEditor()
         self.on(self.editor.edited, self._edit_event)
         self.editor.refused.connect(self.refuse)
         self.editor.hosts_wanted.connect(lambda: HostsDialog(document, self.place, self).open())
         buttons = row(self.add_button, None, self.remove_button)
         self._editing = boxed(
-            column(self.list, buttons, self.status, self.exclude_button, self.editor)
+            column(
+                self.list,
+                buttons,
+                self.status,
+                self.extend_button,
+                self.exclude_button,
+                self.editor,
+            )
         )
         self.overrides = OverrideList(document)
         self.scroll_through(self._start, self._editing, self.overrides, None)
@@ -137,12 +146,26 @@ class EventsPanel(Pane):
     def _show_status(self, event: Event) -> None:
         baseline = result.baseline if (result := self.document.result) else None
         self.exclude_button.setVisible(bool(baseline and is_learned_from(event, baseline)))
+        self.extend_button.setVisible(
+            bool(baseline and event.is_beyond(baseline.history.calendar, baseline.ticks))
+        )
+        if baseline:
+            calendar = baseline.history.calendar
+            self.extend_button.setText(
+                f"Forecast through {calendar.display(_end(event, calendar))}"
+            )
         if not event.applies_in(self.document.scenario):
             self.status.say(f'This event is no part of the scenario "{self.document.scenario}".')
         elif baseline and event.is_past(baseline.history.calendar, baseline.ticks):
             self.status.say("This event is past: whatever it did is in the data now.")
         else:
             self.status.say(outside_horizon(event, baseline) if baseline else "", "warning")
+
+    def _extend(self) -> None:
+        assert self.document.entry
+        calendar = self.document.entry.series.calendar
+        with self.message.catching():
+            self.document.edit_horizon(_end(self.events[self.place], calendar))
 
     def _exclude(self) -> None:
         entry, result, event = self.document.entry, self.document.result, self.events[self.place]
@@ -153,8 +176,7 @@ class EventsPanel(Pane):
                 *result.baseline.exclusions,
                 Exclusion(first=first, last=last, kind="event"),
             )
-            training = entry.plan.training.replace(exclusions=exclusions)
-            self.document.edit_plan("Keep an event out of the fit", training=training)
+            self.document.edit_training("Keep an event out of the fit", exclusions=exclusions)
 
     def _pick(self, place: int) -> None:
         if place >= 0 and place != self.place:
@@ -172,3 +194,9 @@ class EventsPanel(Pane):
         if self.place < len(events):  # a field can lose the focus as its event goes
             events[self.place] = events[self.place].replace(**changes)
             self.document.edit_plan("Change an event", events=tuple(events))
+
+
+def _end(event: Event, calendar: Calendar) -> int:
+    """The last period of the year in which it ends; for finer data, its own last period."""
+    last = event.tick_span(calendar)[1]
+    return calendar.span(calendar.label(last)[:4])[1] if calendar.months else last

@@ -3,22 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 
-from tourcast.adjusting.override import Change, Override, OverrideKind, edited_by_period
+from tourcast.adjusting.override import Override, edited_by_period
 from tourcast.adjusting.own import bounds, overrides_in
 from tourcast.adjusting.result import Result
-from tourcast.errors import TourcastError
 from tourcast.frozen import Array
+from tourcast.periods import Frequency
 from tourcast.project.model import Entry
 from tourcast.project.scenarios import scope_of
-from tourcast.series import Kind, Series
+from tourcast.series import Kind
 from tourcast_gui import formatting, theme
 from tourcast_gui.document import Document
 from tourcast_gui.pane import Pane
 from tourcast_gui.planning import wording
+from tourcast_gui.planning.typed_overrides import FINAL, OVERRIDE, REASON, typed_change, typed_rows
 from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.table import Cells, Column, Table
 
-OVERRIDE, FINAL, REASON = "Override", "Final", "Reason"
 _TIPS = {
     "Baseline": "The models' forecast, made to add up with any total or parts.",
     "Events": "What the events add.",
@@ -36,6 +36,7 @@ class ForecastTable(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.table = Table("Forecast by period")
+        self._event_starts: set[int] = set()
         self.table.edited.connect(self._edit)
         self.setLayout(column(self.message, self.table, spacing=0))
 
@@ -53,6 +54,16 @@ class ForecastTable(Pane):
         )
         typed = {place: override for override, places in found for place in places.tolist()}
         self.table.show_columns(self._columns(result, typed, is_current), len(ticks))
+        self._reveal_event(result)
+
+    def _reveal_event(self, result: Result) -> None:
+        """Scroll to an event that was just added or moved."""
+        starts = {first for _, first, _ in result.event_spans if first <= result.baseline.ticks[-1]}
+        new, self._event_starts = sorted(starts - self._event_starts), starts
+        if new:
+            above = self.table.model().index(max(new[0] - int(result.baseline.ticks[0]) - 2, 0), 0)
+            self.table.updateGeometries()
+            self.table.scrollTo(above, Table.ScrollHint.PositionAtTop)
 
     def _columns(
         self, result: Result, typed: dict[int, Override], is_current: bool
@@ -83,12 +94,16 @@ class ForecastTable(Pane):
                 (lambda place: note(place) or _TIPS[title]) if is_editable else None,
             )
 
+        weekdays = Column(
+            "Day", lambda place: formatting.weekday(calendar, ticks[place]), None, colour=ink(None)
+        )
         low, high = result.interval(80)
         is_linked = self.document.selected in self.document.project.total_of or (
             self.document.selected in self.document.project.totals
         )
         return [
             Column("Period", lambda place: calendar.display(ticks[place]), None, colour=ink(None)),
+            *([weekdays] if calendar.frequency is Frequency.DAILY else []),
             figures("Baseline", result.base),
             figures("Events", result.events, True),
             figures(OVERRIDE, result.overrides, True),
@@ -113,12 +128,17 @@ class ForecastTable(Pane):
         if result is None or entry is None:
             return
         calendar, ticks = entry.series.calendar, result.baseline.ticks.tolist()
-        rows: dict[int, dict[str, str]] = {}
-        for (place, side), text in cells.items():
-            rows.setdefault(ticks[place], {})[self.table.columns[side].title] = text.strip()
         scope = scope_of(self.document.scenario)
+        change = partial(
+            typed_change,
+            calendar,
+            is_rate=entry.series.kind is Kind.RATE,
+            can_be_negative=bounds(entry.series)[0] != 0,
+            keeps_zero=bool(scope),
+        )
+        rows = typed_rows(cells, self.table.columns)
+        changes = {ticks[place]: change(ticks[place], texts) for place, texts in rows.items()}
         with self.message.catching():
-            changes = {at: _change(entry.series, at, row, not scope) for at, row in rows.items()}
             overrides = edited_by_period(entry.plan.overrides, calendar, scope, changes)
             is_clearing = not any(cells.values())
             if is_clearing and scope and overrides == entry.plan.overrides:
@@ -126,39 +146,3 @@ class ForecastTable(Pane):
             self.document.edit_plan(
                 "Clear an override" if is_clearing else "Override", overrides=overrides
             )
-
-
-def _change(series: Series, tick: int, texts: dict[str, str], is_shared: bool) -> Change:
-    """What one row's typed cells do to its override. A refusal names the period."""
-    period = series.calendar.label(tick)
-
-    def change(old: Override | None) -> Override | None:
-        reason = texts.get(REASON, old.reason if old else "")
-        if OVERRIDE not in texts and FINAL not in texts:
-            if old is None and reason:
-                raise TourcastError("A reason needs an override: type that first.")
-            return old and old.replace(reason=reason)
-        text = texts.get(OVERRIDE) or texts.get(FINAL, "")
-        figure = formatting.parse_number(text)
-        if figure is None:
-            return None
-        kind = _kind(text, series, is_final=not texts.get(OVERRIDE))
-        if figure == 0 and kind != "value" and is_shared:
-            return None
-        return Override.checked(first=period, last=period, kind=kind, figure=figure, reason=reason)
-
-    def named(old: Override | None) -> Override | None:
-        try:
-            return change(old)
-        except TourcastError as error:
-            raise TourcastError(f"{series.calendar.display(tick)}: {error}") from None
-
-    return named
-
-
-def _kind(text: str, series: Series, is_final: bool) -> OverrideKind:
-    """Under Final, a sign or a percent sign makes it a change, unless values can look like that."""
-    is_signed = text[0] == "+" or (text[0] in "-−" and bounds(series)[0] == 0)
-    if text.endswith("%"):
-        return "value" if is_final and series.kind is Kind.RATE and not is_signed else "percent"
-    return "value" if is_final and not is_signed else "amount"

@@ -15,8 +15,8 @@ from tourcast.project.editing import unique_name
 from tourcast_gui import formatting
 from tourcast_gui.document import Document
 from tourcast_gui.planning import wording
-from tourcast_gui.planning.base import Dialog
 from tourcast_gui.planning.new_host_dialog import NewHostDialog
+from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import row
 from tourcast_gui.widgets.text import Label, button
@@ -35,6 +35,10 @@ _COLUMNS = {
     "After": "The effect in the month after the event.",
     "For you": "The host's effect, moved to your event's dates and your series' periods.",
 }
+_STUDY_TIP = (
+    f"The mean of {', '.join(host.name for host in STUDY_HOSTS)}, "
+    "as in the study of the 2014 World Cup."
+)
 _FILTERS: dict[str, tuple[str, Callable[[Host], str]]] = {
     "Kind": ("Every kind", lambda host: host.kind or OTHER_KIND),
     "Region": ("Every region", lambda host: host.region),
@@ -70,7 +74,7 @@ class HostsDialog(Dialog):
             button("Add a host…", self._ask_for_host, tip="Another host, or your own past event."),
             self.remove_button,
             None,
-            button("Use the study's three hosts", self.use_study),
+            button("Use the study's three hosts", self.use_study, tip=_STUDY_TIP),
         )
         self.lay_out(row(*self.filters.values()), self.table, self.source, buttons, self.summary)
         self.resize(1100, 520)

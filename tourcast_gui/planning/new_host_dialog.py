@@ -11,7 +11,7 @@ from tourcast.errors import TourcastError
 from tourcast.worker import Failure
 from tourcast_gui import formatting
 from tourcast_gui.document import Document
-from tourcast_gui.planning.base import Dialog
+from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice, TextEdit
 from tourcast_gui.widgets.layout import form
 

@@ -13,7 +13,7 @@ from tourcast_gui import formatting, theme
 from tourcast_gui.document import Document
 from tourcast_gui.pane import Pane
 from tourcast_gui.planning import wording
-from tourcast_gui.planning.base import Dialog
+from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice, PeriodEdit, TextEdit
 from tourcast_gui.widgets.layout import column, form, row
 from tourcast_gui.widgets.table import Cells, Column, Table

@@ -14,7 +14,7 @@ from tourcast.project.published import PublishedForecast
 from tourcast.project.track_record import frozen_forecasts, publication
 from tourcast_gui.document import Document
 from tourcast_gui.planning import wording
-from tourcast_gui.planning.base import Dialog
+from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import TextEdit
 from tourcast_gui.widgets.layout import form
 from tourcast_gui.widgets.text import Label

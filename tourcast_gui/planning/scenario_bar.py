@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QMenu
 
 from tourcast.project.model import BASE, Entry
 from tourcast.project.scenarios import renamed_scenario, with_scenario, without_scenario
 from tourcast_gui import formatting
 from tourcast_gui.document import Document
 from tourcast_gui.pane import Pane
-from tourcast_gui.planning.base import NameDialog
 from tourcast_gui.planning.comparison import ComparisonDialog
+from tourcast_gui.widgets.dialogs import NameDialog
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import row
-from tourcast_gui.widgets.text import Label, button
+from tourcast_gui.widgets.text import Button, Label, button
 
 _EXPLANATION = (
     "A scenario starts as the base. Events and overrides that you add while it is shown belong "
@@ -35,7 +35,7 @@ class ScenarioBar(Pane):
         self.compare_button = button("Compare", lambda: ComparisonDialog(document, self).open())
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        self._menu_button = QPushButton("Scenarios")
+        self._menu_button = Button("Scenarios")
         self._menu_button.setAccessibleName("Add, rename or remove scenarios")
         self._menu_button.setToolTip(formatting.tooltip(_EXPLANATION))
         self._menu_button.setMenu(self.menu)

@@ -1,58 +1,43 @@
 """Which series add up to which."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
+from collections.abc import Collection, Sequence
+
+from PySide6.QtWidgets import QLineEdit
 
 from tourcast.project.editing import possible_parts, with_new_total, with_parts
 from tourcast.project.model import Entry
 from tourcast_gui.document import Document
 from tourcast_gui.pane import Pane
-from tourcast_gui.planning.base import Dialog
+from tourcast_gui.widgets.check_list import CheckList
+from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import TextEdit
 from tourcast_gui.widgets.layout import column, form, row
 from tourcast_gui.widgets.text import Label, button
 
 
-class _Ticks(QListWidget):
-    """Names with tick boxes, and a search field to go above them."""
+class _Parts(CheckList):
+    """With a search field to go above it."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
+    def __init__(self) -> None:
+        super().__init__("Parts")
         self.setUniformItemSizes(True)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName(f"Search {name.lower()}")
+        self.search.setAccessibleName("Search parts")
         self.search.textChanged.connect(self._narrow)
-        self._names: list[str] = []
 
-    @property
-    def _rows(self) -> list[QListWidgetItem]:
-        return [self.item(place) for place in range(self.count())]
-
-    @property
-    def ticked(self) -> list[str]:
-        return [item.text() for item in self._rows if item.checkState() == Qt.CheckState.Checked]
-
-    def show_names(self, names: list[str], ticked: set[str]) -> None:
-        self.blockSignals(True)
-        if names != self._names:
-            self.clear()
-            self.addItems(names)
-            self._narrow()
-        for item in self._rows:
-            item.setCheckState(Qt.CheckState(2 * (item.text() in ticked)))
-        self.blockSignals(False)
-        self._names = names
+    def show_names(self, names: Sequence[str], ticked: Collection[str]) -> None:
+        super().show_names(names, ticked)
+        self._narrow()
 
     def with_found(self, is_ticked: bool) -> set[str]:
         """The ticks as they would be with all that the search finds set alike."""
-        found = {item.text() for item in self._rows if not item.isHidden()}
+        found = {name for place, name in enumerate(self.names) if not self.isRowHidden(place)}
         return set(self.ticked) | found if is_ticked else set(self.ticked) - found
 
     def _narrow(self) -> None:
         wanted = self.search.text().casefold()
-        for item in self._rows:
-            item.setHidden(wanted not in item.text().casefold())
+        for place, name in enumerate(self.names):
+            self.setRowHidden(place, wanted not in name.casefold())
 
 
 class TotalsEditor(Pane):
@@ -61,8 +46,8 @@ class TotalsEditor(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.summary = Label(role="muted")
-        self.parts = _Ticks("Parts")
-        self.parts.itemChanged.connect(lambda: self._set_parts(set(self.parts.ticked)))
+        self.parts = _Parts()
+        self.parts.committed.connect(lambda names: self._set_parts(set(names)))
         every = button("All", lambda: self._set_parts(self.parts.with_found(True)), "link")
         none = button("None", lambda: self._set_parts(self.parts.with_found(False)), "link")
         self.new_button = button("New total…", lambda: NewTotalDialog(document, self).open())
@@ -71,7 +56,6 @@ class TotalsEditor(Pane):
         self.setLayout(
             column(self.summary, finding, self.parts, self.message, row(self.new_button, None))
         )
-        self._names: list[str] = []
 
     def watched(self, entry: Entry) -> tuple[object, ...]:
         return possible_parts(
@@ -80,7 +64,7 @@ class TotalsEditor(Pane):
 
     def draw(self, entry: Entry) -> None:
         project, name = self.document.project, entry.series.name
-        self._names = names = possible_parts(project, name)
+        names = possible_parts(project, name)
         parts, above = project.totals.get(name, ()), project.total_of.get(name)
         self.parts.show_names(names, set(parts))
         belongs = f"{name} is a part of {above}. " if above else ""
@@ -95,7 +79,7 @@ class TotalsEditor(Pane):
 
     def _set_parts(self, ticked: set[str]) -> None:
         document = self.document
-        parts = [name for name in self._names if name in ticked]
+        parts = [name for name in self.parts.names if name in ticked]
         with self.message.catching():
             edited = with_parts(document.project, document.selected or "", parts)
             document.edit("Change a total's parts", edited)
@@ -107,7 +91,7 @@ class NewTotalDialog(Dialog):
     def __init__(self, document: Document, parent: Pane) -> None:
         super().__init__("New total", parent)
         self._document = document
-        self.name, self.parts = TextEdit("Name of the total", "Total"), _Ticks("Parts")
+        self.name, self.parts = TextEdit("Name of the total", "Total"), _Parts()
         names = list(document.project.by_name)
         self.parts.show_names(names, set())
         every = button(

@@ -15,8 +15,8 @@ from tourcast.reading.source import ReadOptions, ReadRequest
 from tourcast_gui import formatting
 from tourcast_gui.document import Document
 from tourcast_gui.importing.importer import Importer
-from tourcast_gui.planning.base import Dialog
-from tourcast_gui.storage import usual_folder
+from tourcast_gui.recent import usual_folder
+from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Heading, Label
 

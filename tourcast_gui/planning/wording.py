@@ -54,9 +54,18 @@ def effect_sentence(event: Event, effect: Effect, calendar: Calendar) -> str:
     if effect.before or effect.after:
         before, after = (formatting.percent(v, signed=True) for v in (effect.before, effect.after))
         sentence += f"\nMonth before {before}, month after {after}."
-    if host := extraordinary_host(event, effect):
+    if later := _later_hosts(event):
+        sentence += f"\n{later} did not come before this event: leave that out for a fair test."
+    elif host := extraordinary_host(event, effect):
         sentence += f"\n{host.name} stretches the range: leave it out if your case is unlike it."
     return sentence
+
+
+def _later_hosts(event: Event) -> str:
+    """Those that only hindsight knows."""
+    starts = event.tick_span(MONTHLY)[0]
+    used = (host for host in event.hosts if host.weight and event.estimate is None)
+    return ", ".join(h.name for h in used if h.period and MONTHLY.span(h.period)[0] >= starts)
 
 
 def override_text(override: Override) -> str:

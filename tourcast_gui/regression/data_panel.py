@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox
 from tourcast.regression.editing import with_roles
 from tourcast.regression.report import Report
 from tourcast_gui.formatting import tooltip
-from tourcast_gui.regression.check_list import CheckList
 from tourcast_gui.regression.session import Session, SessionWidget
+from tourcast_gui.widgets.check_list import CheckList
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import Fold, boxed, column, form, row, scrolling
 from tourcast_gui.widgets.text import Heading, Label

@@ -7,9 +7,9 @@ from tourcast.regression.editing import with_candidate
 from tourcast.regression.factors import default_name, reveals_response
 from tourcast.regression.study import Derived, Operation
 from tourcast_gui import formatting
-from tourcast_gui.planning.base import Dialog
-from tourcast_gui.regression.check_list import CheckList
 from tourcast_gui.regression.session import Session
+from tourcast_gui.widgets.check_list import CheckList
+from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice, TextEdit
 from tourcast_gui.widgets.layout import form
 from tourcast_gui.widgets.text import Label

@@ -1,13 +1,12 @@
 """Opens panels and exports results, in the background."""
 
-import re
 from collections.abc import Callable, Hashable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tourcast.engine import Update
 from tourcast.errors import TourcastError
@@ -18,12 +17,14 @@ from tourcast.regression.panel import Panel
 from tourcast.regression.report import Export, carry_out
 from tourcast.regression.study import Study
 from tourcast.worker import Failure
+from tourcast_gui.exporting.destination import ask_destination
 from tourcast_gui.exporting.exporter import uses_decimal_comma
+from tourcast_gui.jobs import EXPORTING
+from tourcast_gui.recent import usual_folder
 from tourcast_gui.regression.session import PRIORITY, Session
-from tourcast_gui.storage import question
+from tourcast_gui.widgets.dialogs import offer
 
 _TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
-_TYPES = {".xlsx": "Excel workbook", ".csv": "CSV file"}
 
 
 class Files(QObject):
@@ -32,7 +33,7 @@ class Files(QObject):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session, self._widget = session, parent
-        self._folder = Path.home()
+        self._folder = usual_folder()
 
     def ask_for_panel(self) -> None:
         self._ask("Open a panel", self.open_panel)
@@ -41,16 +42,9 @@ class Files(QObject):
         self._ask("Load future values", self.load_future)
 
     def ask_to_export(self, suffix: str) -> None:
-        stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", self._session.study.panel.name)[:60]
-        dialog = QFileDialog(
-            self._widget, "Export", str(self._folder), f"{_TYPES[suffix]} (*{suffix})"
-        )
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(f"{stem} regression{suffix}")
-        if dialog.exec():
-            self.export(Path(dialog.selectedFiles()[0]))
-        dialog.deleteLater()
+        name = self._session.study.panel.name
+        if path := ask_destination(self._widget, name, f"regression{suffix}"):
+            self.export(path)
 
     def open_panel(self, path: Path) -> None:
         def use(study: Study) -> str:
@@ -71,7 +65,7 @@ class Files(QObject):
 
     def export(self, path: Path) -> None:
         task = Export(self._session.study, path, uses_decimal_comma())
-        self._run(f"Exporting {path.name}", carry_out, task, lambda _: f"Saved {path.name}.")
+        self._run(EXPORTING + path.name, carry_out, task, lambda _: f"Saved {path.name}.")
 
     def _ask(self, title: str, use: Callable[[Path], None]) -> None:
         if name := QFileDialog.getOpenFileName(self._widget, title, str(self._folder), _TABLES)[0]:
@@ -101,11 +95,8 @@ class Files(QObject):
     def _settle(
         self, doubt: Question, request: ReadRequest, read: Callable[[ReadRequest], None]
     ) -> None:
-        box = question(self._widget, f"{doubt.cause}.")
-        for value, meaning in doubt.answers.items():
-            answered = request.replace(options=request.options.replace(**{doubt.option: value}))
-            choice = box.addButton(meaning, QMessageBox.ButtonRole.AcceptRole)
-            choice.clicked.connect(lambda _=False, answered=answered: read(answered))
-        box.addButton(QMessageBox.StandardButton.Cancel)
-        box.finished.connect(box.deleteLater)
-        box.open()
+        def answer(value: Any) -> None:
+            read(request.replace(options=request.options.replace(**{doubt.option: value})))
+
+        choices = {meaning: partial(answer, value) for value, meaning in doubt.answers.items()}
+        offer(self._widget, f"{doubt.cause}.", choices)

@@ -6,8 +6,6 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QCheckBox
 
-from tourcast.adjusting.override import Change, Override
-from tourcast.errors import TourcastError
 from tourcast.periods import YEARLY
 from tourcast.regression.adjusting import Adjusted, adjust, with_overrides
 from tourcast.regression.results import Analysis, Forecast
@@ -15,13 +13,13 @@ from tourcast.regression.study import MAX_YEARS_AHEAD, Study
 from tourcast_gui import formatting, theme
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.planning import wording
+from tourcast_gui.planning.typed_overrides import FINAL, OVERRIDE, REASON, typed_change, typed_rows
 from tourcast_gui.regression.session import Session, SessionWidget
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.table import Cells, Column, Table
 from tourcast_gui.widgets.text import Label
 
-OVERRIDE, FINAL, REASON = 3, 4, 7
 _RANGE = "Four times in five, the outcome should lie between these two, given the factors' values."
 
 
@@ -117,7 +115,7 @@ class ForecastView(SessionWidget):
             Column("Year", forecast.years, str),
             Column("Baseline", forecast.point, plain, "The model's forecast."),
             Column(
-                "Override",
+                OVERRIDE,
                 adjusted.final - forecast.point,
                 lambda change: plain(change, signed=True) if change else "",
                 "Type or paste a percent (5%) or an amount (-2000), for an event, say.",
@@ -125,10 +123,10 @@ class ForecastView(SessionWidget):
                 colour=lambda _: colours.adjusted,
                 cell_tip=typed,
             ),
-            Column("Final", adjusted.final, plain, "Type or paste a value.", is_editable=True),
+            Column(FINAL, adjusted.final, plain, "Type or paste a value.", is_editable=True),
             Column("80% low", adjusted.bounds[0], plain, _RANGE, colour=lambda _: colours.muted),
             Column("80% high", adjusted.bounds[1], plain, _RANGE, colour=lambda _: colours.muted),
-            Column("Reason", adjusted.reason, None, "Why you overrode it.", is_editable=True),
+            Column(REASON, adjusted.reason, None, "Why you overrode it.", is_editable=True),
         ]
 
     def _go_to(self, region: str) -> None:
@@ -147,28 +145,8 @@ class ForecastView(SessionWidget):
     def _edit(self, cells: Cells) -> None:
         if not (self.session.analysis and (forecast := self.session.analysis.forecast)):
             return
-        rows: dict[int, dict[int, str]] = {}
-        for (at, side), text in cells.items():
-            rows.setdefault(at, {})[side] = text.strip()
-        changes = {at: _change(int(forecast.years[at]), texts) for at, texts in rows.items()}
+        changes = {
+            at: typed_change(YEARLY, YEARLY.span(str(forecast.years[at]))[0], texts)
+            for at, texts in typed_rows(cells, self.table.columns).items()
+        }
         self.attempt("Override", lambda study: with_overrides(study, forecast, changes))
-
-
-def _change(year: int, texts: dict[int, str]) -> Change:
-    """What one row's typed cells do to its override."""
-
-    def change(old: Override | None) -> Override | None:
-        reason = texts.get(REASON, old.reason if old else "")
-        if OVERRIDE not in texts and FINAL not in texts:
-            if old is None and reason:
-                raise TourcastError("A reason needs an override: type that first.")
-            return old and old.replace(reason=reason)
-        text = texts.get(OVERRIDE) or texts.get(FINAL, "")
-        if (figure := formatting.parse_number(text)) is None:
-            return None
-        is_value = not texts.get(OVERRIDE) and text[0] not in "+-−"
-        kind = "percent" if text.endswith("%") else "value" if is_value else "amount"
-        period = str(year)
-        return Override.checked(first=period, last=period, kind=kind, figure=figure, reason=reason)
-
-    return change

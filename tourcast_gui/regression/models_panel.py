@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QMenu, QPushButton
+from PySide6.QtWidgets import QListWidget, QMenu
 
 from tourcast.errors import TourcastError
 from tourcast.regression import editing
@@ -11,12 +11,12 @@ from tourcast.regression.factors import usable_factors
 from tourcast.regression.guessing import with_suggested_models
 from tourcast.regression.study import Candidate, Form, Study
 from tourcast_gui import formatting
-from tourcast_gui.regression.check_list import CheckList
 from tourcast_gui.regression.factor_dialog import FactorDialog
 from tourcast_gui.regression.session import Session, SessionWidget
+from tourcast_gui.widgets.check_list import CheckList
 from tourcast_gui.widgets.fields import Choice, NumberEdit, TextEdit
-from tourcast_gui.widgets.layout import column, form, row
-from tourcast_gui.widgets.text import Heading, Label, button
+from tourcast_gui.widgets.layout import boxed, column, form, row, scrolling
+from tourcast_gui.widgets.text import Button, Heading, Label, button
 
 _FORMS = {
     Form.LINEAR: ("Linear", "Each factor adds a fixed amount."),
@@ -33,7 +33,7 @@ class ModelsPanel(SessionWidget):
         self.models.setAccessibleName("Models")
         self.models.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.models.currentRowChanged.connect(self._select)
-        self.add_button = QPushButton("Add")
+        self.add_button = Button("Add")
         self.add_button.setAccessibleName("Add a model")
         menu = QMenu(self.add_button)
         menu.addAction("A &copy of this model", self.add_copy)
@@ -73,7 +73,7 @@ class ModelsPanel(SessionWidget):
             margin=10,
         )
         layout.setStretchFactor(self.factors, 1)
-        self.setLayout(layout)
+        self.setLayout(column(scrolling(boxed(layout))))
 
     def redraw(self) -> None:
         study, analysis, candidate = self.session.study, self.session.analysis, self._candidate

@@ -1,11 +1,10 @@
 """Regression on factors, as a workspace that fills the window."""
 
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabWidget
 
-from tourcast_gui.charts.plot import Plot
+from tourcast_gui.charts.plot import Plot, plot_in
 from tourcast_gui.document import Document
 from tourcast_gui.regression.coefficients_view import CoefficientsView
 from tourcast_gui.regression.comparison_view import ComparisonView
@@ -17,7 +16,7 @@ from tourcast_gui.regression.invitation import Invitation
 from tourcast_gui.regression.models_panel import ModelsPanel
 from tourcast_gui.regression.session import Session
 from tourcast_gui.widgets.layout import boxed, column, row
-from tourcast_gui.widgets.text import Label, Message, OneLine, button
+from tourcast_gui.widgets.text import Button, Label, Message, OneLine, Tone, button
 
 
 class RegressionWorkspace(QStackedWidget):
@@ -30,7 +29,7 @@ class RegressionWorkspace(QStackedWidget):
         self._title, self.status = OneLine(role="title"), Label(role="muted", wraps=False)
         self.resume_button = button("Resume", session.refit, "link")
         open_button = button("Open another panel…", self.files.ask_for_panel)
-        export_button = QPushButton("Export")
+        export_button = Button("Export")
         menu = QMenu(export_button)
         menu.addAction("Everything, as a &workbook…", lambda: self.files.ask_to_export(".xlsx"))
         menu.addAction("The forecast, as &CSV…", lambda: self.files.ask_to_export(".csv"))
@@ -41,6 +40,7 @@ class RegressionWorkspace(QStackedWidget):
         self.future = FutureView(session, self.files.ask_for_future)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Regression results")
+        self.tabs.tabBar().setAccessibleName("Regression results")
         self.tabs.addTab(self.forecast, "Forecast")
         self.tabs.addTab(self.future, "Future factors")
         self.tabs.addTab(self.comparison, "Compare models")
@@ -70,10 +70,9 @@ class RegressionWorkspace(QStackedWidget):
         self.files.open_panel(Path(path))
 
     def current_chart(self) -> Plot | None:
-        plots = self.tabs.currentWidget().findChildren(Plot)
-        return next((plot for plot in plots if plot.isVisible()), None)
+        return plot_in(self.tabs.currentWidget())
 
-    def _say(self, sentence: str, kind: Any) -> None:
+    def _say(self, sentence: str, kind: Tone) -> None:
         shown = self.message if self.session.has_study else self.invitation.message
         shown.say(sentence, kind)
 

@@ -3,56 +3,18 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
+from PySide6.QtWidgets import QCheckBox, QSplitter
 
 from tourcast.project.model import Entry
 from tourcast_gui.charts.forecast import ForecastChart
 from tourcast_gui.document import Document
 from tourcast_gui.pane import Pane
 from tourcast_gui.planning.forecast_table import ForecastTable
+from tourcast_gui.views.notes import Notes
 from tourcast_gui.widgets.layout import boxed, column, row
-from tourcast_gui.widgets.text import Label, OneLine, button
+from tourcast_gui.widgets.text import OneLine
 
-
-class Notes(QWidget):
-    """One line of notes, with the rest a click away."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._notes: tuple[str, ...] = ()
-        self.first, self.all = OneLine(role="muted"), Label(role="muted")
-        self.more = button("", self._toggle, "link")
-        self.all.hide()
-        layout = row(self.first, self.all, self.more)
-        layout.setContentsMargins(12, 0, 12, 0)
-        self.first.setMinimumHeight(self.more.sizeHint().height())
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 1)
-        layout.setAlignment(self.more, Qt.AlignmentFlag.AlignTop)
-        self.setLayout(layout)
-
-    def show_notes(self, notes: tuple[str, ...]) -> None:
-        self._notes = notes
-        self.setVisible(bool(notes))
-        self.first.setText(" ".join(notes))
-        self.all.setText("\n".join(notes))
-        count = f"Read {len(notes)} notes" if notes[1:] else "Read the note"
-        self.more.setText(count if self.all.isHidden() else "Less")
-        self._offer_more()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._offer_more()
-
-    def _offer_more(self) -> None:
-        needed = self.fontMetrics().horizontalAdvance(self.first.text()) + 24
-        self.more.setVisible(needed > self.width() or self.first.isHidden())
-
-    def _toggle(self) -> None:
-        is_open = self.all.isHidden()
-        self.all.setVisible(is_open)
-        self.first.setVisible(not is_open)
-        self.show_notes(self._notes)
+_HOLIDAYS = "To follow public holidays, choose your country under Data."
 
 
 class ForecastView(Pane):
@@ -106,7 +68,9 @@ class ForecastView(Pane):
             self._failure = failure.message if failure else ""
             self.message.say(self._failure, "error")
         self.members.setVisible(bool(result and result.baseline.summary.members[1:]))
-        self.notes.show_notes(result.notes if result else series.notes)
+        lacks_holidays = not (series.calendar.months or document.method.country)
+        notes = result.notes if result else series.notes
+        self.notes.show_notes((_HOLIDAYS,) * lacks_holidays + notes)
         members = self.members.isChecked()
         self.chart.draw(
             series, result, document.exclusions, members=members, is_outdated=is_outdated

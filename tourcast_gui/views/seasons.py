@@ -4,19 +4,18 @@ import numpy as np
 
 from tourcast.baseline import Baseline
 from tourcast.diagnostics import Diagnostics
-from tourcast.frozen import Array
+from tourcast.models.base import Summary
 from tourcast.periods import Calendar
 from tourcast.project.model import Entry
 from tourcast_gui import theme
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.document import Document
-from tourcast_gui.formatting import number, percent
+from tourcast_gui.formatting import number, percent, weekday
 from tourcast_gui.views.diagnosed import DiagnosedPane
 from tourcast_gui.widgets.layout import boxed, column
 from tourcast_gui.widgets.text import Heading
 
 _NAMED_TURNS, _DRAWN_TURNS = 4, 12
-_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
 class SeasonsView(DiagnosedPane):
@@ -109,19 +108,16 @@ class SeasonsView(DiagnosedPane):
             plot.allow_zoom(len(values))
             plot.begin(name[:1].upper() + name[1:], history.calendar)
             plot.line(history.start + np.arange(len(values)), values, colours.forecast, width=1.4)
-            if name.lower().startswith("trend") and (bends := _changepoints(baseline, values)):
+            if name.lower().startswith("trend") and (bends := _changepoints(baseline.summary)):
                 ticks = history.start + np.array(bends)
                 plot.dots(ticks, values[bends], colours.adjusted, "Changepoints")
             plot.rule(history.last + 0.5, colours.muted, upright=True)
             plot.enableAutoRange()
 
 
-def _changepoints(baseline: Baseline, trend: Array) -> list[int]:
-    """Places in the trend. The model counts from 1, at the first value that it learned from."""
-    chosen = (each.chosen for each in (baseline.summary, *baseline.summary.members))
-    counts = next((each["changepoints"] for each in chosen if "changepoints" in each), ())
-    first = int(np.isfinite(trend).argmax())
-    return [first + count - 1 for count in counts if first + count <= len(trend)]
+def _changepoints(summary: Summary) -> list[int]:
+    """Places in the history."""
+    return sorted({place for each in (summary, *summary.members) for place in each.changepoints})
 
 
 def _position(calendar: Calendar, place: int, season: int) -> str:
@@ -129,5 +125,4 @@ def _position(calendar: Calendar, place: int, season: int) -> str:
     words = calendar.display(place).split()
     if calendar.months:
         return words[calendar.months > 1]
-    weekday = _WEEKDAYS[calendar.weekdays[place // calendar.steps_per_day % len(calendar.weekdays)]]
-    return " ".join([weekday] * (season == calendar.per_week) + words[3:])
+    return " ".join([weekday(calendar, place)] * (season == calendar.per_week) + words[3:])

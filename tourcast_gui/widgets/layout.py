@@ -1,7 +1,5 @@
 """Rows, columns, forms and folding sections, spaced alike everywhere."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -12,8 +10,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QScrollArea,
-    QSplitter,
-    QTabWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -56,7 +52,7 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def _held(layout: QLayout) -> list[QWidget | QLayout]:
+def held(layout: QLayout) -> list[QWidget | QLayout]:
     """In order. Not by `itemAt`: PySide's wrappers of layout items outlive them, and then crash."""
     owner = layout.parentWidget()
     near: list[Any] = [*layout.children(), *(owner.children() if owner else ())]
@@ -66,36 +62,13 @@ def _held(layout: QLayout) -> list[QWidget | QLayout]:
 
 def empty(layout: QLayout) -> None:
     """Delete the widgets and layouts that a layout holds."""
-    for part in _held(layout):
+    for part in held(layout):
         if isinstance(part, QWidget):
             layout.removeWidget(part)
             part.hide()
         else:
             empty(part)
         part.deleteLater()
-
-
-def order_tabs(root: QWidget) -> None:
-    """Make Tab follow the layout, where controls were made in another order than they stand."""
-    for first, second in pairwise(_controls(root)):
-        QWidget.setTabOrder(first, second)
-
-
-def _controls(part: QWidget | QLayout | None) -> Iterator[QWidget]:
-    inside: Sequence[QWidget | QLayout | None] = ()
-    if isinstance(part, QLayout):
-        inside = _held(part)
-    elif isinstance(part, QScrollArea):
-        inside = [part.widget()]
-    elif isinstance(part, QTabWidget | QSplitter):
-        bar = [part.tabBar()] if isinstance(part, QTabWidget) else []
-        inside = [*bar, *(part.widget(place) for place in range(part.count()))]
-    elif part is not None and part.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        yield part
-    elif part is not None:
-        inside = [part.layout()]
-    for each in inside:
-        yield from _controls(each)
 
 
 class Fold(QWidget):

@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QToolButton
 
 from tourcast.errors import TourcastError
 from tourcast_gui.formatting import tooltip
+
+Tone = Literal["note", "warning", "error"]
 
 
 class Label(QLabel):
@@ -57,7 +59,7 @@ class Message(Label):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         self.hide()
 
-    def say(self, text: str, kind: Literal["note", "warning", "error"] = "note") -> None:
+    def say(self, text: str, kind: Tone = "note") -> None:
         if kind != self.property("role"):
             self.setProperty("role", kind)
             self.style().polish(self)
@@ -78,6 +80,19 @@ class Message(Label):
             self.say(str(error), "error")
 
 
+class Button(QPushButton):
+    """Enter presses it while it has the focus, and only then."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text, autoDefault=False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def remove_button() -> QToolButton:
     """Give it an accessible name that says what it removes."""
     result = QToolButton(autoRaise=True)
@@ -88,10 +103,9 @@ def remove_button() -> QToolButton:
 
 def button(text: str, action: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
     """`role` is "primary", "link" or nothing."""
-    result = QPushButton(text)
+    result = Button(text)
     result.setProperty("role", role)
     result.setToolTip(tooltip(tip))
-    result.setAutoDefault(False)
     if role == "link":
         result.setCursor(Qt.CursorShape.PointingHandCursor)
         result.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)

@@ -30,7 +30,7 @@ def click(qtbot, panel, monkeypatch):
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
         buttons = panel.findChildren(QAbstractButton)
         next(each for each in buttons if each.accessibleName() == name).click()
-        qtbot.waitUntil(lambda: not panel.exporter.is_busy, timeout=60_000)
+        qtbot.waitUntil(lambda: not panel.message.text().endswith("…"), timeout=60_000)
         return panel.message.text()
 
     return press
@@ -115,7 +115,7 @@ def test_a_cancelled_export_writes_nothing(document, panel, tmp_path):
     document.load(markets())
     panel.exporter.export(tmp_path / "a.xlsx")
     document.jobs.cancel_all()
-    assert (panel.message.text(), panel.exporter.is_busy) == ("The export was cancelled.", False)
+    assert panel.message.text() == "The export was cancelled."
     assert not list(tmp_path.iterdir())
 
 

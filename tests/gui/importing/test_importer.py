@@ -79,10 +79,10 @@ def test_a_review_highlights_the_cells_and_can_be_cancelled(run):
 def test_an_answer_is_kept_for_next_months_file(run, settle):
     seen = run(DOUBTFUL)
     assert '"1.091" in row 2' in seen.view.message.text()
-    assert not seen.view.confirm.isEnabled()
+    assert not seen.view.confirm_button.isEnabled()
     next(answer for answer in seen.view.answers if "1091" in answer.text()).click()
     settle()
-    seen.view.confirm.click()
+    seen.view.confirm_button.click()
     (reading,) = seen.readings
     assert only(reading)[1] == [1091, 2500]
     later = read_text(DOUBTFUL + "2019-03;3.000\n", **dict(reading.sources[0].options))
@@ -97,7 +97,7 @@ def test_many_series_are_picked_by_search(run, qtbot):
     picker.tick_shown.click()
     picker.table.setCurrentIndex(picker.table.model().index(0, 0))
     qtbot.keyClick(picker.table, Qt.Key.Key_Space)
-    seen.view.confirm.click()
+    seen.view.confirm_button.click()
     assert list(summary(*seen.readings)) == ["Total", "Málaga 1, Air"]
 
 
@@ -109,9 +109,9 @@ def test_an_update_gets_every_series_unasked(run):
 def test_a_long_table_is_grouped_by_the_ticked_columns(run, settle):
     seen = run(MANY)
     seen.view.form.keys["Town"].click()
-    assert not seen.view.confirm.isEnabled()  # the list on screen is out of date
+    assert not seen.view.confirm_button.isEnabled()  # the list on screen is out of date
     settle()
-    seen.view.confirm.click()
+    seen.view.confirm_button.click()
     assert summary(*seen.readings)["Air"][1] == [sum(range(100, 140))] * 6
 
 
@@ -123,7 +123,7 @@ def test_ranges_are_marked_by_hand_where_no_rule_fits(run, settle):
     mark(seen.view, "period_cells", (1, 0), (4, 0))
     mark(seen.view, "value_cells", (1, 2), (4, 2))
     settle()
-    seen.view.confirm.click()
+    seen.view.confirm_button.click()
     assert summary(*seen.readings) == {"c": ("2009", [50, None, 73, None, None, 61, None, 80])}
     assert seen.readings[0].sources[0].options.value_cells == "C2:C"
 
@@ -133,4 +133,4 @@ def test_a_cancelled_reading_imports_nothing_stale(run, document):
     seen.view.form.keys["Town"].click()
     document.jobs.cancel_all()
     assert seen.view.message.text() == "Reading was cancelled."
-    assert not seen.view.confirm.isEnabled()
+    assert not seen.view.confirm_button.isEnabled()

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 
 from tests.adjusting.made_up import assert_adds_up, override
 from tourcast_gui import formatting
-from tourcast_gui.planning.base import Dialog
 from tourcast_gui.planning.comparison import ComparisonDialog
 from tourcast_gui.planning.events_panel import EventsPanel
 from tourcast_gui.planning.outlook_view import OutlookView
@@ -13,6 +12,7 @@ from tourcast_gui.planning.scenario_bar import ScenarioBar
 from tourcast_gui.planning.totals_editor import NewTotalDialog, TotalsEditor
 from tourcast_gui.planning.track_record_view import TrackRecordView
 from tourcast_gui.planning.updating import UpdateAction, UpdateDialog
+from tourcast_gui.widgets.dialogs import Dialog
 
 
 def test_a_scenario_keeps_its_adjustments_to_itself(shown, markets):
@@ -44,7 +44,7 @@ def test_totals_are_edited_by_ticks(shown, markets, settle):
     editor.parts.item(0).setCheckState(Qt.CheckState.Unchecked)
     assert markets.project.totals == {"Total": ("South",)}
     markets.undo_stack.undo()
-    assert editor.parts.ticked == ["North", "South"]
+    assert editor.parts.ticked == ("North", "South")
     editor.new_button.click()
     dialog = editor.findChild(NewTotalDialog)
     dialog.name.setText("Both")

@@ -7,9 +7,10 @@ from tourcast.regression import regress
 from tourcast.regression.loading import EXAMPLE
 from tourcast.regression.study import Form, Operation
 from tourcast_gui.regression.factor_dialog import FactorDialog
-from tourcast_gui.regression.forecast_view import FINAL, OVERRIDE, REASON
 from tourcast_gui.regression.wording import figure
 from tourcast_gui.regression.workspace import RegressionWorkspace
+
+OVERRIDE, FINAL, REASON = 3, 4, 7  # columns of the forecast table
 
 
 @pytest.fixture

@@ -1,11 +1,14 @@
-"""The frame of the planning dialogs, and one that asks for a name."""
+"""The frame of all dialogs, and the common questions: a name, a choice, where to save."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMessageBox, QWidget
 
+from tourcast_gui.formatting import caption
 from tourcast_gui.widgets.fields import TextEdit
+from tourcast_gui.widgets.focus import move_focus
 from tourcast_gui.widgets.layout import column, form, row
 from tourcast_gui.widgets.text import Label, Message, button
 
@@ -27,6 +30,9 @@ class Dialog(QDialog):
             self.confirm_button.setDefault(True)
             buttons.append(self.confirm_button)
         self.setLayout(column(*parts, self.message, row(None, *buttons), margin=14, spacing=10))
+
+    def focusNextPrevChild(self, is_next: bool) -> bool:
+        return move_focus(is_next, self)
 
     def confirm(self) -> None:
         self.accept()
@@ -59,3 +65,33 @@ class NameDialog(Dialog):
     def confirm(self) -> None:
         self._use(self.name.text().strip())
         self.accept()
+
+
+def question(parent: QWidget, text: str, detail: str = "") -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Question, "Tourcast", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setInformativeText(detail)
+    return box
+
+
+def offer(parent: QWidget, text: str, choices: Mapping[str, Callable[[], object]]) -> None:
+    """A question with a button for each choice, and Cancel."""
+    box = question(parent, text)
+    for title, action in choices.items():
+        choice = box.addButton(caption(title), QMessageBox.ButtonRole.AcceptRole)
+        choice.clicked.connect(lambda _=False, action=action: action())
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.finished.connect(box.deleteLater)
+    box.open()
+
+
+def ask_where_to_save(parent: QWidget, title: str, suggestion: Path, kind: str) -> Path | None:
+    """The answer has the suggestion's suffix."""
+    suffix = suggestion.suffix
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggestion), f"{kind} (*{suffix})")
+    if not name:
+        return None
+    path = Path(name if name.lower().endswith(suffix) else name + suffix)
+    if path != Path(name) and path.exists():  # it has not yet asked about replacing this one
+        return ask_where_to_save(parent, title, path, kind)
+    return path

@@ -1,0 +1,48 @@
+"""The notes above the forecast chart."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from tourcast_gui.widgets.layout import row
+from tourcast_gui.widgets.text import Label, OneLine, button
+
+
+class Notes(QWidget):
+    """One line of notes, with the rest a click away."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._notes: tuple[str, ...] = ()
+        self.first, self.all = OneLine(role="muted"), Label(role="muted")
+        self.more = button("", self._toggle, "link")
+        self.all.hide()
+        layout = row(self.first, self.all, self.more)
+        layout.setContentsMargins(12, 0, 12, 0)
+        self.first.setMinimumHeight(self.more.sizeHint().height())
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        layout.setAlignment(self.more, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(layout)
+
+    def show_notes(self, notes: tuple[str, ...]) -> None:
+        self._notes = notes
+        self.setVisible(bool(notes))
+        self.first.setText(" ".join(notes))
+        self.all.setText("\n".join(notes))
+        count = f"Read {len(notes)} notes" if notes[1:] else "Read the note"
+        self.more.setText(count if self.all.isHidden() else "Less")
+        self._offer_more()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_more()
+
+    def _offer_more(self) -> None:
+        needed = self.fontMetrics().horizontalAdvance(self.first.text()) + 24
+        self.more.setVisible(needed > self.width() or self.first.isHidden())
+
+    def _toggle(self) -> None:
+        is_open = self.all.isHidden()
+        self.all.setVisible(is_open)
+        self.first.setVisible(not is_open)
+        self.show_notes(self._notes)

@@ -1,0 +1,44 @@
+"""Tab goes through the controls as they stand on screen, not in the order they were made."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QTabWidget, QWidget
+
+from tourcast_gui.widgets.layout import held
+
+
+def move_focus(is_forward: bool, *roots: QWidget) -> bool:
+    """For `focusNextPrevChild`. Qt's own chain goes stale as controls come and go."""
+    stops = [each for root in roots for each in _controls(root)][:: 1 if is_forward else -1]
+    if not stops:
+        return False
+    now = roots[0].window().focusWidget()
+    places = (place for place, each in enumerate(stops) if now and each.isAncestorOf(now))
+    target = stops[(next(places, -1) + 1) % len(stops)]
+    reason = Qt.FocusReason
+    target.setFocus(reason.TabFocusReason if is_forward else reason.BacktabFocusReason)
+    for area in target.window().findChildren(QScrollArea):
+        if area.isAncestorOf(target):
+            area.ensureWidgetVisible(target)
+    return True
+
+
+def _controls(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    inside: Sequence[QWidget | QLayout | None] = ()
+    if isinstance(part, QLayout):
+        inside = held(part)
+    elif part is None or not (part.isVisible() and part.isEnabled()):
+        return
+    elif isinstance(part, QScrollArea):
+        inside = [part.widget()]
+    elif isinstance(part, QTabWidget):
+        inside = [part.tabBar(), part.currentWidget()]
+    elif isinstance(part, QSplitter):
+        inside = [part.widget(place) for place in range(part.count())]
+    elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
+    else:
+        inside = [part.layout()]
+    for each in inside:
+        yield from _controls(each)
