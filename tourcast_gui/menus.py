@@ -133,6 +133,7 @@ class Menus(QObject):
         window, document = self._window, self._window.document
         self.file.insertAction(self.add, update)
         self.publish = PublishAction(document, window)
+        self.publish.published.connect(lambda: workspace.views.open("Track record"))
         self.file.insertAction(self.export.menuAction(), self.publish)
         self.export.addActions(workspace.export.menu_actions)
         for tabs, modifier in ((workspace.views, "Ctrl"), (workspace.panels, "Alt")):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tourcast.errors import TourcastError
 from tourcast.examples import Example
@@ -17,13 +17,11 @@ from tourcast.project.model import Project
 from tourcast.reading.result import Reading
 from tourcast.reading.source import ReadRequest, Source
 from tourcast_gui.document import Document
-from tourcast_gui.recent import remember, usual_folder
+from tourcast_gui.recent import ask_for_files, remember
 from tourcast_gui.storage import Storage
 
 if TYPE_CHECKING:
     from tourcast_gui.importing.importer import Importer
-
-_DATA = "*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt"
 
 
 class Opener(QObject):
@@ -49,11 +47,11 @@ class Opener(QObject):
         return importer
 
     def ask_to_open(self) -> None:
-        if paths := self._ask("Open", f"Data and projects ({_DATA} *{SUFFIX})"):
+        if paths := ask_for_files(self._widget, "Open", or_project=True):
             self.open(paths)
 
     def ask_to_add(self) -> None:
-        if paths := self._ask("Add series from a file"):
+        if paths := ask_for_files(self._widget, "Add series from a file"):
             self.add(paths)
 
     def open(self, paths: Sequence[Path]) -> None:
@@ -90,17 +88,12 @@ class Opener(QObject):
             self.told.emit("This series was not read from a file.", "error")
         elif request := self._requests.get(source.files):
             self._review(request, source)
-        elif paths := self._ask(f"Find {', '.join(source.files) or 'the data'}"):
+        elif paths := ask_for_files(self._widget, f"Find {', '.join(source.files) or 'the data'}"):
             self._review(_request(paths), source)
 
     def _review(self, request: ReadRequest, source: Source) -> None:
         use = partial(self._replace, source)
         self._read(request.replace(options=source.options), use, review=True)
-
-    def _ask(self, title: str, kinds: str = f"Data ({_DATA})") -> list[Path]:
-        kinds += ";;All files (*)"
-        names, _ = QFileDialog.getOpenFileNames(self._widget, title, str(usual_folder()), kinds)
-        return [Path(name) for name in names]
 
     def _read(
         self, request: ReadRequest, use: Callable[[Reading], None], review: bool = False

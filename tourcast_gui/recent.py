@@ -1,10 +1,14 @@
-"""The files that were opened lately."""
+"""The files that were opened lately, and asking for others from the same folder."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from tourcast.project.file import SUFFIX
 
 _MOST_RECENT = 8
+_DATA = "*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt"
 
 
 def recent_files() -> list[Path]:
@@ -20,3 +24,10 @@ def remember(path: Path, *, is_gone: bool = False) -> None:
 
 def usual_folder() -> Path:
     return next((path.parent for path in recent_files()), Path.home())
+
+
+def ask_for_files(parent: QWidget, title: str, *, or_project: bool = False) -> list[Path]:
+    kinds = f"Data and projects ({_DATA} *{SUFFIX})" if or_project else f"Data ({_DATA})"
+    kinds += ";;All files (*)"
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(usual_folder()), kinds)
+    return [Path(name) for name in names]

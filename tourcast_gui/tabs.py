@@ -48,6 +48,7 @@ class Tabs(QTabWidget):
         for number, (title, action) in enumerate(self._actions.items(), 1):
             action.setShortcut(f"{modifier}+{number}")
             action.triggered.connect(lambda _=False, title=title: self.open(title))
+            action.triggered.connect(lambda: self.setFocus())
         return list(self._actions.values())
 
     def open(self, title: str) -> Any:

@@ -18,6 +18,7 @@ class Colours:
     surface: str  # behind charts, tables and fields
     stripe: str
     border: str
+    field: str  # the border of a text field
     grid: str
     text: str
     muted: str
@@ -43,6 +44,7 @@ LIGHT = Colours(
     surface="#ffffff",
     stripe="#f7f9fb",
     border="#d3d9e0",
+    field="#b4bbc3",
     grid="#e9edf1",
     text="#1c2530",
     muted="#5c6875",
@@ -64,6 +66,7 @@ DARK = Colours(
     surface="#242a33",
     stripe="#282f39",
     border="#3d4653",
+    field="#566272",
     grid="#313944",
     text="#e5e9ee",
     muted="#a0abb8",
@@ -121,6 +124,10 @@ QRadioButton::indicator {{ border-radius: 7px; }}
 QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 4px solid {c.accent}; }}
 QCheckBox::indicator:disabled {{ background: {c.border}; border-color: {c.border}; }}
 QCheckBox:focus, QRadioButton:focus {{ background: {c.selection}; }}
+QLineEdit {{ background: {c.surface}; border: 1px solid {c.field}; border-radius: 2px;
+    padding: 2px; }}
+QLineEdit:focus {{ border-color: {c.accent}; }}
+QAbstractItemView QLineEdit {{ padding: 0; }}
 QScrollBar {{ background: {c.window}; border: none; }}
 QScrollBar:vertical {{ width: 12px; }}
 QScrollBar:horizontal {{ height: 12px; }}

@@ -26,7 +26,7 @@ from tourcast_gui.views.seasons import SeasonsView
 from tourcast_gui.widgets.layout import scrolling
 from tourcast_gui.widgets.text import Label
 
-_FIRST_FIT = "Forecasting…"
+_NARROW = 1100  # a screen on which the chart needs the sparklines' room
 
 
 class Workspace(QSplitter):
@@ -58,14 +58,14 @@ class Workspace(QSplitter):
         self.state = Label(wraps=False)
         self.state.setAccessibleName("State of the forecast")
         self.state.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.state.setFixedWidth(self.fontMetrics().horizontalAdvance(_FIRST_FIT) + 16)
         self.state.setContentsMargins(0, 0, 12, 7)
         self.views.setCornerWidget(self.state)
         self.panels.setMinimumWidth(350)
         for place, part in enumerate((self.series, self.views, self.panels)):
             self.addWidget(part)
             self.setStretchFactor(place, part is self.views)
-        self.setSizes([210, 800, 356])
+        is_narrow = self.screen().availableSize().width() < _NARROW
+        self.setSizes([150, 400, 350] if is_narrow else [210, 800, 356])
         self.export.spoke.connect(lambda: self.panels.open("Export"))
         document.changed.connect(self._follow)
         self._follow()
@@ -88,7 +88,8 @@ class Workspace(QSplitter):
         elif document.forecasts.is_paused:
             self.state.setText("Out of date" if document.shown_result else "Cancelled")
         else:
-            self.state.setText("Updating…" if document.shown_result else _FIRST_FIT)
+            self.state.setText("Updating…" if document.shown_result else "Forecasting…")
+        self.state.setVisible(bool(self.state.text()))
         are_many = len(document.project.entries) > 1
         self.series.setVisible(are_many)
         self.views.offer("Overview", are_many)

@@ -132,7 +132,7 @@ def test_the_planning_dialogs(qtbot, window, document, settle, tmp_path):
     window.menus.publish.trigger()
     check_dialog(qtbot, window).confirm_button.click()
     qtbot.waitUntil(lambda: bool(document.project.publications))
-    window.workspace.views.open("Track record")
+    assert window.workspace.views.tabText(window.workspace.views.currentIndex()) == "Track record"
     check_window(window)
 
 

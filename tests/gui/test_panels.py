@@ -1,14 +1,25 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog
 
-from tests.gui.driving import choose, click, column_of, markets, paste_into, project_of, type_in
+from tests.gui.driving import (
+    choose,
+    click,
+    column_of,
+    markets,
+    paste_into,
+    project_of,
+    type_in,
+    write_csv,
+)
 from tests.samples import arrivals, monthly
 from tourcast.models.combination import Combination
 from tourcast.models.registry import MODELS, spec_from
 from tourcast.plan import Correction, Exclusion, Recovery
 from tourcast_gui.panels.editors import Shown
 from tourcast_gui.panels.spec_form import SpecForm
+from tourcast_gui.planning.new_host_dialog import NewHostDialog
 from tourcast_gui.widgets.picker import SearchPopup
 
 
@@ -223,3 +234,23 @@ def test_an_event_beyond_the_horizon_is_reached_in_one_click(
     assert len(document.result.final) == 48 and document.result.events[41] > 0
     table = window.workspace.views.open("Forecast").table.table
     assert table.rowAt(0) <= 41 <= table.rowAt(0) + 3
+
+
+def test_a_host_is_measured_from_a_file_that_stays_out_of_the_project(
+    panel, document, settle, monkeypatch, tmp_path
+):
+    values = 1000.0 + 100 * (np.arange(72) % 12)
+    values[65] *= 1.3
+    path = write_csv(tmp_path / "host.csv", monthly(values))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+    click(events := panel("Events", project_of()), "World Cup")
+    click(events, "Choose hosts…")
+    click(events.findChild(QDialog), "Add a host…")
+    dialog = events.findChild(NewHostDialog)
+    choose(dialog.way, "Its series: Tourcast measures the effect")
+    click(dialog, "From a file…")
+    settle()
+    type_in(dialog.first, "2017-06")
+    settle()
+    assert document.entry.plan.events[0].hosts[-1].effect == pytest.approx(30, abs=1)
+    assert len(document.project.entries) == 1

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPen, QWheelEvent
 from PySide6.QtWidgets import QGraphicsPathItem, QWidget
 
@@ -146,6 +146,9 @@ class Plot(pg.PlotWidget):
     def allow_zoom(self, points: int) -> None:
         """For a plot in a scrolling view, which should take the wheel only if it has to."""
         self.setMouseEnabled(x=points > _MANY_POINTS, y=False)
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 180)  # pyqtgraph's own makes a page scroll that would fit
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if any(self.getViewBox().mouseEnabled()):

@@ -56,7 +56,7 @@ class ModelsPanel(Pane):
         self.scope.show_value(is_own)
         options = list(model_options(is_advanced, spec))
         self.model.set_options([*options[:2], _CLASSIC, *options[2:]])
-        self.model.show_value(spec.name)
+        self.model.show_value(_CLASSIC[1] if spec == spec_from(_CLASSIC[1]) else spec.name)
         is_auto = isinstance(spec, Auto)
         self.reset.setVisible(not is_auto)
         if is_auto and document.result:
@@ -65,7 +65,11 @@ class ModelsPanel(Pane):
         self._edited = automatic if is_auto else spec
         summary = baseline.summary if baseline else None
         is_fitted = summary and not isinstance(spec, Auto | Combination) and document.result
-        fitted = f" Fitted: {summary.label}." if summary and is_fitted else ""
+        fitted = (
+            f" Fitted: {summary.label}."
+            if summary and is_fitted and summary.label != spec.title
+            else ""
+        )
         self.about.setText(summary_line(spec) + fitted)
         # While another series loads, the old controls stay, greyed, so that the panel is still.
         self.form.setEnabled(self._edited is not None)

@@ -8,18 +8,26 @@ from tourcast.adjusting.library import kinds, library
 from tourcast.adjusting.measure import PastEvent, measure_host, typed_host
 from tourcast.engine import Update
 from tourcast.errors import TourcastError
+from tourcast.plan import Request
+from tourcast.project.editing import unique_name
+from tourcast.reading.result import Reading
+from tourcast.reading.source import ReadRequest
+from tourcast.series import Series
 from tourcast.worker import Failure
 from tourcast_gui import formatting
 from tourcast_gui.document import Document
+from tourcast_gui.importing.importer import Importer
+from tourcast_gui.recent import ask_for_files
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice, TextEdit
-from tourcast_gui.widgets.layout import form
+from tourcast_gui.widgets.layout import form, row
+from tourcast_gui.widgets.text import button
 
 _CHANNEL = "Measuring"
 _WAYS = (
     ("Its effect, in percent", "percent"),
     ("A forecast and an observed figure", "figures"),
-    ("A series in this project: Tourcast measures it", "series"),
+    ("Its series: Tourcast measures the effect", "series"),
 )
 
 
@@ -37,6 +45,11 @@ class NewHostDialog(Dialog):
         self.forecast, self.observed = TextEdit("Forecast"), TextEdit("Observed")
         self.series = Choice("Series", ((name, name) for name in document.project.by_name))
         self.series.show_value(document.selected)
+        self._loaded: dict[str, Series] = {}
+        self._importer = Importer(document.jobs, self)
+        self._importer.finished.connect(self._offer_series)
+        self._importer.failed.connect(lambda sentence: self.message.say(sentence, "error"))
+        self._series_row = row(self.series, button("From a file…", self._ask_for_file))
         self.first = TextEdit("Event's month or first day", "2022-11, or 2022-11-20")
         self.last = TextEdit("Event's last day", "If you know it")
         self.region = _suggesting("Region", sorted({host.region for host in known} - {""}))
@@ -48,7 +61,7 @@ class NewHostDialog(Dialog):
             ("Effect, %", self.percent),
             ("Forecast", self.forecast),
             ("Observed", self.observed),
-            ("Series", self.series),
+            ("Series", self._series_row),
             ("Month or first day", self.first),
             ("Last day", self.last),
             ("Region", self.region),
@@ -75,12 +88,27 @@ class NewHostDialog(Dialog):
         self._form.setRowVisible(self.percent, way == "percent")
         self._form.setRowVisible(self.forecast, way == "figures")
         self._form.setRowVisible(self.observed, way == "figures")
-        self._form.setRowVisible(self.series, way == "series")
+        self._form.setRowVisible(self._series_row, way == "series")
+
+    def _ask_for_file(self) -> None:
+        if paths := ask_for_files(self, "Open the host's figures"):
+            self._importer.read(ReadRequest(paths=tuple(paths)))
+
+    def _offer_series(self, reading: Reading) -> None:
+        """They serve to measure the host, and do not join the project."""
+        own, file = self._document.project.by_name, ", ".join(reading.sources[0].files)
+        self._loaded = {unique_name(f"{each.name} ({file})", own): each for each in reading.series}
+        self.series.set_options((name, name) for name in (*self._loaded, *own))
+        self.series.setCurrentIndex(0)
+        self.message.clear()
 
     def _measure(self, name: str, first: str, last: str) -> None:
         if not first:
             raise TourcastError("Give the month of the event, or its first and last day.")
-        request = self._document.project.request(self.series.value)
+        project, loaded = self._document.project, self._loaded.get(self.series.value)
+        request = (
+            Request(series=loaded, horizon=1) if loaded else project.request(self.series.value)
+        )
         event = PastEvent.checked(
             name=name or f"{request.series.name} {first}",
             series=request.series,

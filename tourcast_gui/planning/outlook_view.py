@@ -30,7 +30,7 @@ class OutlookView(Pane):
         self.year_starts = Choice("The year starts in", ((month_name[n], n) for n in range(1, 13)))
         self.reference = Choice("Reference year")
         self.target = NumberEdit("Target", "Such as 6.5 M")
-        self.target.setMinimumWidth(110)
+        self.target.setFixedWidth(110)
         self.plot, self.table = Plot("Outlook by quarter"), Table("Outlook")
         self._year: int | None = None
         self.year.committed.connect(self._pick_year)
@@ -42,12 +42,15 @@ class OutlookView(Pane):
             "Year": self.year,
             "starts in": self.year_starts,
             "Against": self.reference,
-            "Target": self.target,
         }
+        for each in fields.values():
+            each.setMaximumWidth(130)
         controls = row(
-            *(w for text, each in fields.items() for w in (Label(text, wraps=False), each))
+            *(w for text, each in fields.items() for w in (Label(text, wraps=False), each)), None
         )
-        parts = (controls, self.message, self.title, self.detail, self.plot, self.table)
+        aim = row(self.detail, Label("Target", wraps=False), self.target)
+        aim.setStretch(0, 1)
+        parts = (controls, self.message, self.title, aim, self.plot, self.table)
         layout = column(*parts, margin=10)
         layout.setStretchFactor(self.plot, 1)
         layout.setStretchFactor(self.table, 1)

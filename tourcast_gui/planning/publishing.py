@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from datetime import date
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -28,6 +28,8 @@ EXPLANATION = (
 
 
 class PublishAction(QAction):
+    published = Signal()
+
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__("&Publish this forecast…", parent)
         self._document, self._parent = document, parent
@@ -39,7 +41,9 @@ class PublishAction(QAction):
         self.setEnabled(bool(self._document.project.entries))
 
     def _ask(self) -> None:
-        PublishDialog(self._document, self._parent).open()
+        dialog = PublishDialog(self._document, self._parent)
+        dialog.accepted.connect(self.published)
+        dialog.open()
 
 
 class PublishDialog(Dialog):

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tourcast.errors import TourcastError
 from tourcast.project.editing import with_reading
@@ -15,7 +15,7 @@ from tourcast.reading.source import ReadOptions, ReadRequest
 from tourcast_gui import formatting
 from tourcast_gui.document import Document
 from tourcast_gui.importing.importer import Importer
-from tourcast_gui.recent import usual_folder
+from tourcast_gui.recent import ask_for_files
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Heading, Label
@@ -50,8 +50,7 @@ class UpdateAction(QAction):
         self.setEnabled(self._document.entry is not None)
 
     def _ask(self) -> None:
-        paths, _ = QFileDialog.getOpenFileNames(self._parent, _TITLE, str(usual_folder()))
-        if paths:
+        if paths := ask_for_files(self._parent, _TITLE):
             self.update_from(paths)
 
     def _review(self, reading: Reading) -> None:

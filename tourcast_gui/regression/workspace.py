@@ -15,7 +15,7 @@ from tourcast_gui.regression.future_view import FutureView
 from tourcast_gui.regression.invitation import Invitation
 from tourcast_gui.regression.models_panel import ModelsPanel
 from tourcast_gui.regression.session import Session
-from tourcast_gui.widgets.layout import boxed, column, row
+from tourcast_gui.widgets.layout import boxed, column, row, scrolling
 from tourcast_gui.widgets.text import Button, Label, Message, OneLine, Tone, button
 
 
@@ -43,8 +43,8 @@ class RegressionWorkspace(QStackedWidget):
         self.tabs.tabBar().setAccessibleName("Regression results")
         self.tabs.addTab(self.forecast, "Forecast")
         self.tabs.addTab(self.future, "Future factors")
-        self.tabs.addTab(self.comparison, "Compare models")
-        self.tabs.addTab(self.coefficients, "Coefficients")
+        self.tabs.addTab(scrolling(self.comparison), "Compare models")
+        self.tabs.addTab(scrolling(self.coefficients), "Coefficients")
         self.data = DataPanel(session)
 
         bar = row(

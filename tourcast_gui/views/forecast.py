@@ -3,6 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QSplitter
 
 from tourcast.project.model import Entry
@@ -14,6 +15,7 @@ from tourcast_gui.views.notes import Notes
 from tourcast_gui.widgets.layout import boxed, column, row
 from tourcast_gui.widgets.text import OneLine
 
+_ROOM_FOR_MODEL = 620
 _HOLIDAYS = "To follow public holidays, choose your country under Data."
 
 
@@ -47,6 +49,9 @@ class ForecastView(Pane):
         self.setLayout(column(splitter))
         self._failure = ""
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.model.setVisible(self.width() >= _ROOM_FOR_MODEL)
+
     def watched(self, entry: Entry) -> tuple[Any, ...]:
         document = self.document
         result = document.shown_result
@@ -71,6 +76,7 @@ class ForecastView(Pane):
         lacks_holidays = not (series.calendar.months or document.method.country)
         notes = result.notes if result else series.notes
         self.notes.show_notes((_HOLIDAYS,) * lacks_holidays + notes)
+        self.table.setVisible(failure is None)
         members = self.members.isChecked()
         self.chart.draw(
             series, result, document.exclusions, members=members, is_outdated=is_outdated

@@ -72,14 +72,14 @@ def test_a_doubt_in_the_file_is_put_to_the_planner(empty, settle, tmp_path):
 
 
 def test_every_view_follows_the_selected_model(workspace):
-    workspace.tabs.setCurrentWidget(workspace.comparison)
+    workspace.tabs.setCurrentIndex(2)
     assert workspace.comparison.table.columns[0].at(0) == "1.  Saturating"
     dots = workspace.comparison.later_plot.listDataItems()[-1]
     spot = dots.points()[0]
     assert "Aldmoor 2025" in dots.opts["tip"](x=spot.pos().x(), y=spot.pos().y(), data=spot.data())
     workspace.comparison.table.selectRow(3)
     assert workspace.models.name.text() == "All factors"
-    workspace.tabs.setCurrentWidget(workspace.coefficients)
+    workspace.tabs.setCurrentIndex(3)
     view = workspace.coefficients
     assert (view.stages.isVisible(), view.plot.isVisible()) == (False, False)
     workspace.models.models.setCurrentRow(3)
