@@ -44,6 +44,22 @@ def test_text_files(tmp_path, encoding, delimiter, ending):
     assert summary(read_paths(path)) == EXPECTED
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("관광객", "cp949"), ("Hóspedes", "cp1252"), ("Turyści", "cp1250"), ("游客人数", "gb18030")],
+)
+def test_one_word_among_many_figures_shows_its_code_page(tmp_path, name, encoding):
+    rows = [["Year", name], *([1980 + n, 7919 * n] for n in range(40))]
+    (tmp_path / "a.csv").write_bytes(as_text(rows, ",").encode(encoding))
+    assert list(summary(read_paths(tmp_path / "a.csv"))) == [name]
+
+
+def test_a_heading_of_great_length_does_not_hide_the_delimiter():
+    rows = [["Month", *(f"{'Gate' * 50} {n}" for n in range(700))]]
+    rows += [[month, *range(700)] for month in ("2019-01", "2019-02")]
+    assert len(read_text(as_text(rows, ",")).series) == 700
+
+
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
 def test_workbooks(suffix):
     assert summary(read_paths(DATA / "reading" / f"guests.{suffix}")) == EXPECTED

@@ -45,12 +45,69 @@ def test_subtotals_are_left_out_of_the_total():
     assert found["Total"] == list(A + B + C)
 
 
+def test_a_subtotal_is_known_wherever_its_parts_stand():
+    d = A[::-1] + 9
+    members = {"Alba": A, "Bella": B, "Chain": A + d, "Duna": C, "Elba": d}
+    found, parts = read_long("Hotel", members)
+    assert found["Total"] == list(A + B + C + d)
+    assert parts == {"Total": ("Bella", "Chain", "Duna"), "Chain": ("Alba", "Elba")}
+
+
+def test_nested_totals_with_names_of_their_own():
+    _, parts = read_long(
+        "Area", {"Isle": A + B + C, "Coast": A + B, "Bay": A, "Cape": B, "Hill": C}
+    )
+    assert parts == {"Isle": ("Coast", "Hill"), "Coast": ("Bay", "Cape")}
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        {"Alps": A + 70, "of which Tyrol": A, "Coast": B, "Lakes": C},
+        {"Small countries": A + 70, "Malta": A, "Italy": B, "Japan": C},
+        {"Far south": A, "Chile": A, "Italy": B, "Japan": C},
+        {"Ankomster": A, "Overnattinger": B},
+    ],
+)
+def test_other_signs_that_rows_cannot_be_added(members):
+    assert list(read_long("What", members)[0]) == list(members)
+
+
+def test_a_part_that_starts_a_little_late_is_awaited_and_a_new_one_is_not():
+    def total(first):
+        rows = [["Alba", 1990 + n, 5000 + n * n] for n in range(20)]
+        rows += [["Bella", 1990 + n, 700 + n] for n in range(first, 20)]
+        return summary(read_rows([["Hotel", "Year", "Guests"], *rows]))["Total"][0]
+
+    assert (total(first=1), total(first=10)) == ("1991", "1990")
+
+
+def test_small_counts_are_values_but_coordinates_are_not():
+    groups = np.random.default_rng(0).integers(0, 9, (20, 6))
+    rows = [
+        [f"Inn {inn}", 40.5 + inn, period, groups[inn, n], A[n] + inn * inn * n]
+        for inn in range(20)
+        for n, period in enumerate(PERIODS)
+    ]
+    found = summary(read_rows([["Hotel", "Latitude", "Month", "Groups", "Guests"], *rows]))
+    assert {name.split(", ")[1] for name in found} == {"Groups", "Guests"}
+    assert found["Inn 3, Groups"][1] == list(groups[3])
+    rows = [[row[0], *row[2:]] for row in rows]
+    assert summary(read_rows([["Hotel", "Month", "Groups", "Guests"], *rows])) == found
+
+
 def test_no_total_is_made_of_what_may_overlap_or_of_different_measures():
     overlapping = {"Europe": A + B + 700, "France": A, "Italy": B, "Japan": C}
     assert "Total" not in read_long("Market", overlapping)[0]
     assert "Total" not in read_long("What", {"Arrivals": A, "Nights": B})[0]
     with pytest.raises(TourcastError, match='Group by "Market" too'):
         read_long("Market", overlapping, group_by=())
+
+
+def test_one_market_in_two_spellings():
+    rows = long_table("Market", {"Côte d'Ivoire": A, "Italy": B})
+    rows[1][0] = "CÔTE D’IVOIRE"
+    assert [values for _, values in summary(read_rows(rows)).values()][1:] == [list(A), list(B)]
 
 
 def test_grouping():
@@ -115,6 +172,14 @@ def test_a_large_file_reads_as_pandas_pivots_it(tmp_path):
     path.write_text(path.read_text().replace("2016-01-01,Gate 3,", "2016-01-01,Gate 3,ca. "))
     with pytest.raises(Question, match=f"row {2191 * 20 + 7}, column C"):
         read_paths(path)
+
+
+def test_a_large_file_with_decimal_commas_and_gaps(tmp_path):
+    minutes = pd.date_range("2020-01-01", periods=52_000, freq="min")
+    values = pd.Series(np.arange(52_000) / 4, minutes, name="rate").mask(minutes.minute == 7)
+    values.to_csv(path := tmp_path / "large.csv", sep=";", decimal=",", na_rep=":")
+    assert path.stat().st_size > 1_000_000
+    np.testing.assert_array_equal(read_paths(path).series[0].values, values)
 
 
 def test_thousands_that_begin_late_in_a_large_file(tmp_path):

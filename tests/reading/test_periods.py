@@ -36,6 +36,7 @@ def read_periods(periods, header="When", **options):
         ),
         *("%Y %b", "%b-%y", "%y-%b", "%b %y", "%B %Y", "%b. %Y", "%b%Y", "%b '%y", "%Y %b (p)"),
         *("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%m/%d/%y", "%d-%b-%y", "%d %B %Y", "%B %d, %Y"),
+        *("%Y. %m p)", "%b %Y 1/", "%Y/%m /p1", "%Y-%m Preliminary", "%b %Y (1)(2)", "A10-%Y%m"),
         *("%Y-%m-%dT00:00:00Z", "%Y-%m-%d 00:00:00", "%Y年%m月", "%Y년 %m월", "%Y年%m月%d日"),
     ],
 )
@@ -66,6 +67,7 @@ def test_months(pattern):
             "{y}年第{q}季度",
             "{y} {q}/4분기",
         ),
+        *("{last} Qtr {y}", "Quarter {q} ({first} to {last}) {y}", "{y}{q}", "{word} quarter {y}"),
         *("{first}-{last} {y}", "{last}-{y}", "{y}-{q}", "{y}.{q}"),
     ],
 )
@@ -76,6 +78,7 @@ def test_quarters(pattern):
             yy=y % 100,
             q=q,
             roman=["I", "II", "III", "IV"][q - 1],
+            word=["First", "Second", "Third", "Fourth"][q - 1],
             first=MONTHS[3 * q - 3],
             last=MONTHS[3 * q - 1],
         )
@@ -95,6 +98,9 @@ def test_years(pattern):
 
 def test_other_eras_and_short_years():
     assert read_periods(["平成31年3月", "平成31年4月", "令和元年5月"]) == ("monthly", "2019-03")
+    assert read_periods(["107年12月", "108年1月", "108年2月"]) == ("monthly", "2018-12")
+    assert read_periods(["2019年1-3月期", "2019年第二季度"]) == ("quarterly", "2019Q1")
+    assert read_periods(range(201901, 201909), "Week") == ("weekly", "2018-12-31")
     assert read_periods([2560, 2561, 2562]) == ("yearly", "2017")
     assert read_periods(["Nov-49", "Dec-49", "Jan-50"]) == ("monthly", "1949-11")
     assert read_periods(["Nov-99", "Dec-99", "Jan-00"]) == ("monthly", "1999-11")
@@ -142,6 +148,7 @@ def test_spreadsheet_dates(tmp_path):
         ("W-SAT", "%d/%m/%Y", ("weekly", "2019-01-05")),
         ("W-MON", "%G-W%V", ("weekly", "2019-01-07")),
         ("B", "%a %d %b %Y", ("daily", "2019-01-01")),
+        ("W-MON", "Montag, %d.%m.%Y", ("weekly", "2019-01-07")),
         ("D", "%m/%d/%y", ("daily", "2019-01-01")),
         ("h", "%m/%d/%Y %I:%M %p", ("intraday", "2019-01-01 00:00")),
         ("30min", "%Y-%m-%dT%H:%M:%S+01:00", ("intraday", "2019-01-01 00:00")),

@@ -30,8 +30,8 @@ def add_read_arguments(parser: ArgumentParser) -> None:
     add("--year", type=int, help="the year of months that come without one")
     add(
         "--fiscal-year",
-        choices=("starts", "ends", "calendar"),
-        help="whether a year from July to June, say, is numbered by its start or by its end",
+        choices=("starts", "ends", "calendar", "april", "july", "october"),
+        help="whether a fiscal year is numbered by its start or its end, or when its Q1 starts",
     )
     add("--first-period", metavar="PERIOD", help="where values that have no periods begin")
     add(

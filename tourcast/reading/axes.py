@@ -36,7 +36,7 @@ class Axis:
         used: list[Line] = []
         ranked = sorted(self.lines, key=lambda line: (-len(line.fields), -line.variety))
         for line in ranked:
-            fields = {field for each in used for field in each.fields}
+            fields = {field for each in used for field in each.sure_fields}
             implied = {QUARTER} if MONTH in fields else set()
             implied |= {WEEK} if {MONTH, DAY} <= fields else set()
             implied |= {MONTH, QUARTER} if WEEK in fields else set()
@@ -96,6 +96,9 @@ def find_axes(sheet: Sheet, known: StampArray, options: ReadOptions) -> tuple[Sh
 
 def _axes(sheet: Sheet, known: StampArray, options: ReadOptions) -> list[Axis]:
     lines = [line for line in find_lines(sheet, known, options) if line.fields]
+    # The dates on which rows were published serve only where no other column names periods.
+    others = [line for line in lines if not words.says_issue(line.header)]
+    lines = others if any(line.is_named and line.variety > 1 for line in others) else lines
     lines = [line for line in lines if not _is_stray(line, lines)]
     lines = [line for line in lines if not _is_values(line, lines)]
     has_numbers = (sheet.kinds == Cell.NUMBER).any(axis=0)
@@ -119,13 +122,14 @@ def _is_stray(line: Line, lines: list[Line]) -> bool:
 
 def _is_values(line: Line, lines: list[Line]) -> bool:
     """Values can look like periods. They are none if another line has said as much already."""
-    if not line.is_bare or (words.unit_of_time(line.header) and len(line.fields) == 1):
+    is_named = line.is_named if len(line.fields) > 1 else words.unit_of_time(line.header)
+    if not line.is_bare or is_named:
         return False
     rivals = (
         other
         for other in lines
         if other is not line
-        and line.fields & other.fields
+        and line.fields & other.sure_fields
         and other.variety >= min(line.variety, 2)
     )
     return any(

@@ -12,6 +12,7 @@ from tourcast.frozen import Mask, Ticks
 from tourcast.reading import words
 from tourcast.reading.axes import Axis, find_axes
 from tourcast.reading.lines import read_texts
+from tourcast.reading.outlines import outline
 from tourcast.reading.sheet import Cell, Indices, Sheet, area
 from tourcast.reading.source import ReadOptions
 from tourcast.reading.stamps import DAY, MONTH, QUARTER, WEEK, YEAR
@@ -33,10 +34,10 @@ class Block:
     """In a turned sheet, its rows are the file's columns."""
 
     sheet: Sheet
-    known: StampArray  # what each text of the sheet says of a period
     axis: Axis
     rows: Indices
     stamps: StampArray  # for each of `rows`
+    labels: list[str]  # for each of `rows`, where the axis holds labels too
     columns: Indices  # all of the table's, apart from those of the axis
     value_columns: Indices
     heading: range  # the rows above it that name its columns
@@ -63,7 +64,7 @@ def find_blocks(sheet: Sheet, options: ReadOptions) -> list[Block]:
         columns = np.setdiff1d(np.arange(first, end), axis.columns)
         before = range(after, first)
         above = _texts(sheet, range(sheet.height), before)[::-1] if sheet.is_turned else []
-        blocks += _Table(sheet, known, axis, columns).blocks(above)
+        blocks += _Table(sheet, axis, columns).blocks(above)
     return blocks
 
 
@@ -84,20 +85,23 @@ def _texts(sheet: Sheet, rows: range, columns: range | Indices) -> list[str]:
 class _Table:
     """The part of a sheet that one axis governs."""
 
-    def __init__(self, sheet: Sheet, known: StampArray, axis: Axis, columns: Indices) -> None:
-        self.sheet, self.known, self.axis, self.columns = sheet, known, axis, columns
+    def __init__(self, sheet: Sheet, axis: Axis, columns: Indices) -> None:
+        self.sheet, self.axis, self.columns = sheet, axis, columns
         self.kinds = sheet.kinds[:, columns]
         self.stamps = axis.stamps.copy("K")
         self.column = axis.used[0].column
         self.has_numbers: Mask = (self.kinds == Cell.NUMBER).any(axis=1)
         self.is_other_period: Mask = np.zeros(sheet.height, dtype=bool)
+        self.is_read: Mask = np.zeros(sheet.height, dtype=bool)  # as a period or as a label
         self.notes: list[str] = []
 
     def blocks(self, titles: list[str]) -> Iterator[Block]:
         self._fill_merged_periods()
+        labels = self._take_labels()
         rows = self._period_rows()
         if not rows.size:
             return
+        self.is_read[rows] = True
         if question := next((line.question for line in self.axis.used if line.question), None):
             raise question
         is_value = self._is_value_column(rows)
@@ -115,10 +119,10 @@ class _Table:
             if is_used.any():
                 yield Block(
                     self.sheet,
-                    self.known,
                     self.axis,
                     run,
                     rows_of(self.stamps, run),
+                    [labels.get(row, "") for row in run.tolist()] if labels else [],
                     self.columns,
                     self.columns[is_used],
                     heading,
@@ -135,6 +139,24 @@ class _Table:
             source = last_marked(~is_blank)
             lacking &= (self.kinds == Cell.TEXT).any(axis=1)
             self.stamps[lacking] = self.stamps[source[lacking]]
+
+    def _take_labels(self) -> dict[int, str]:
+        """By row, the labels in the column of periods. Their rows get a period, or are headings."""
+        sheet = self.sheet
+        if sheet.labels:
+            return dict(enumerate(sheet.labels[code] for code in sheet.codes[:, self.column]))
+        is_dated = is_period(self.stamps)
+        if (self.has_numbers & ~is_dated).sum() < 2 or len(self.axis.used) > 1:
+            return {}
+        rows = np.flatnonzero(self.has_numbers)
+        periods = np.where(is_dated[rows], distinct(self.stamps[rows])[1], -1)
+        texts, places = sheet.distinct(rows, self.column)
+        if not (found := outline(periods, [texts[place] for place in places.tolist()])):
+            return {}
+        has_period = found.sources >= 0
+        self.stamps[rows[has_period]] = self.stamps[rows[found.sources[has_period]]]
+        self.is_read[rows] = True
+        return dict(zip(rows.tolist(), found.labels, strict=True))
 
     def _period_rows(self) -> Indices:
         """The rows of the shortest periods: the others are their totals."""
@@ -163,7 +185,7 @@ class _Table:
             )
         is_kept = finest == kept
         # Periods in a footnote are set apart from those that have numbers.
-        stretches = np.cumsum(~is_kept)
+        stretches = np.cumsum(~is_kept, dtype=np.int32)
         first, last = stretches[is_kept & self.has_numbers][[0, -1]]
         return np.flatnonzero(is_kept & (stretches >= first) & (stretches <= last))
 
@@ -183,8 +205,7 @@ class _Table:
 
     def _runs(self, rows: Indices, is_value: Mask) -> Iterator[tuple[Indices, bool]]:
         """The rows, cut at each new heading or title, and whether a heading stands before them."""
-        between = np.arange(rows[0], rows[-1])
-        between = between[~np.isin(between, rows, kind="table")]
+        between = np.flatnonzero(~self.is_read[rows[0] : rows[-1]]) + rows[0]
         cells = area(between, self.columns[is_value])
         is_long = np.array(
             [len(text.strip()) > 2 for text in self.sheet.texts.raw] if between.size else [], bool
@@ -213,10 +234,9 @@ class _Table:
     def _check_skipped_rows(self, run: Indices) -> None:
         """Numbers beside something that is no period: a total to pass over, or a slip to report."""
         sheet = self.sheet
-        near = np.arange(max(run[0] - 1, 0), min(run[-1] + 2, sheet.height))
-        is_skipped = self.has_numbers[near] & ~np.isin(near, run, kind="table")
-        skipped = near[is_skipped]
-        labels = [sheet.text(row, self.column) for row in skipped]
+        near = slice(max(run[0] - 1, 0), run[-1] + 2)
+        skipped = near.start + np.flatnonzero(self.has_numbers[near] & ~self.is_read[near])
+        labels = [sheet.text(row, self.column) for row in skipped.tolist()]
         shapes = {_shape(sheet.text(row, self.column)) for row in run[:40]}
         for row, label in zip(skipped.tolist(), labels, strict=True):
             is_inside = run[0] < row < run[-1]

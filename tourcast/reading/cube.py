@@ -17,7 +17,7 @@ from tourcast.reading.result import Question
 from tourcast.reading.sheet import MAX_CELLS
 from tourcast.reading.source import ReadOptions
 from tourcast.reading.stamps import YEAR
-from tourcast.reading.times import calendar_of, distinct, merged, times_of, years_to_add
+from tourcast.reading.times import calendar_of, distinct, merged, times_of, to_calendar
 from tourcast.reading.values import read_values
 
 REPEAT_ANSWERS: dict[str | bool, str] = {
@@ -140,10 +140,10 @@ def _slots(
     """The calendar, the periods that have a value, and the period of each cell among them."""
     row_stamps, periods = block.periods
     column_stamps, kinds = distinct(np.array([column.stamp for column in columns], dtype=np.int16))
-    stamps = merged(row_stamps[:, None], column_stamps[None])
+    stamps = merged(column_stamps[None], row_stamps[:, None])
     in_order = periods[np.flatnonzero(np.diff(periods, prepend=-1))[:5000]]
     for variant in stamps.swapaxes(0, 1):
-        variant[:, YEAR] += years_to_add(variant, in_order, options.fiscal_year, block.sheet.title)
+        to_calendar(variant, in_order, options.fiscal_year, block.sheet.title)
     places = periods[cells[0]] * len(column_stamps) + kinds[cells[1]]
     used = np.flatnonzero(np.bincount(places))
     stamps = stamps.reshape(-1, stamps.shape[-1])

@@ -10,7 +10,7 @@ import numpy as np
 
 from tourcast.errors import TourcastError
 from tourcast.progress import checkpoint
-from tourcast.reading.sheet import Sheet, Texts, check_size, sheet_from_rows
+from tourcast.reading.sheet import Indices, Sheet, Texts, check_size, sheet_from_rows
 
 # What spreadsheets save in. A short file has too few letters to tell among all encodings.
 _ENCODINGS = (
@@ -19,16 +19,20 @@ _ENCODINGS = (
     *("cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
 )
 _LARGE_CHARACTERS = 1_000_000  # from here on, pandas' parser repays the time to import it
+_SAMPLED_BYTES = 100_000
 _HEAD_ROWS = 500
 _CHUNK_CELLS = 500_000
+_FIGURES = re.compile(rb'[-\d\s,.:;|/"]{6,}')
 _FIGURE = re.compile(r" *[-+$€£]?\d[\d.,'’ \xa0\u202f]*[^,\t;|]*")
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?|")
+_USUAL_GAPS = ("", ":", ".", "..", "...", "-", "x", "na", "NA", "n/a", "N/A", "#N/A", "NaN", "NULL")
 
 
 def sheet_from_bytes(file: str, data: bytes, delimiter: str = "") -> Sheet:
     import chardet
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    # Figures are the same in every code page, and would drown the few letters that differ.
+    letters = _FIGURES.sub(b" ", data[:_SAMPLED_BYTES]) + data[_SAMPLED_BYTES:]
+    found = chardet.detect(letters, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     text = data.decode(found["encoding"] or "utf-8", errors="replace")
     if not text or text.isspace():
         raise TourcastError(f"There is nothing in {file}.")
@@ -46,7 +50,7 @@ def sheet_from_bytes(file: str, data: bytes, delimiter: str = "") -> Sheet:
 
 def _delimiter(text: str) -> str:
     """The one that frees a figure in most rows. Titles and decimal commas mislead `csv.Sniffer`."""
-    lines = [line[:1000] for line in text[:100_000].splitlines()[:100]]
+    lines = [line[:1000] for line in re.split("\r\n?|\n", text[:2_000_000], maxsplit=100)[:100]]
 
     def figures(mark: str) -> float:
         rows = (next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for line in lines)
@@ -109,12 +113,18 @@ def _large_sheet(file: str, text: str, utf8: bytes, delimiter: str) -> Sheet | N
     height = int(np.count_nonzero(np.frombuffer(utf8, np.uint8) == ord("\n"))) + 1
     check_size(file, height, width)
     sample = [row for row in head[_HEAD_ROWS // 5 :] if len(row) == width]
-    is_plain = [_is_plainly_numbers(cells) for cells in zip(*sample, strict=True)]
-    if not is_plain:
+    columns = list(zip(*sample, strict=True))
+    if not columns:
         return None
+    plain = {mark: [_is_plainly_numbers(cells, mark) for cells in columns] for mark in ".,"}
+    mark = max(plain, key=lambda mark: sum(plain[mark]))
     # In a column of whole numbers, a later 1.091 may be a thousand and ninety-one.
-    whole = [column for column in range(width) if not any("." in row[column] for row in sample)]
-    builder = _Builder(sheet_from_rows(file, "", head, delimiter), height)
+    whole = [column for column, cells in enumerate(columns) if mark not in "".join(cells)]
+    sheet = sheet_from_rows(file, "", head, delimiter)
+    codes = np.zeros((height, width), np.int32, order="F")
+    numbers = np.full((height, width), np.nan, order="F")
+    codes[: len(head)], end = sheet.codes, len(head)
+    found = {text: code for code, text in enumerate(sheet.texts.raw)}
     try:
         for chunk in pd.read_csv(
             io.BytesIO(utf8),
@@ -122,53 +132,38 @@ def _large_sheet(file: str, text: str, utf8: bytes, delimiter: str) -> Sheet | N
             header=None,
             names=range(width),
             skiprows=len(head),
-            dtype={column: "category" for column in range(width) if not is_plain[column]},
+            dtype={column: "category" for column in range(width) if not plain[mark][column]},
+            decimal=mark,
             keep_default_na=False,
-            na_values=[""],
+            na_values={c: _USUAL_GAPS if plain[mark][c] else ("",) for c in range(width)},
             skip_blank_lines=False,
             low_memory=False,
             chunksize=_CHUNK_CELLS // width,
         ):
-            checkpoint(0.3 * builder.rows / height)
+            checkpoint(0.3 * end / height)
             has_fractions = (chunk[whole].select_dtypes(float) % 1 > 0).any(axis=None)
             if has_fractions or not isinstance(chunk.index, pd.RangeIndex):
                 return None
-            builder.add(chunk)
+            rows, end = slice(end, end + len(chunk)), end + len(chunk)
+            for column, (_, cells) in enumerate(chunk.items()):
+                if cells.dtype.kind in "if" and not np.isinf(cells.to_numpy()).any():
+                    numbers[rows, column] = cells
+                else:
+                    codes[rows, column] = _coded(cells.astype("category").array, found)
     except ValueError:
         return None
-    return builder.sheet()
+    return replace(sheet, texts=Texts(list(found)), codes=codes[:end], numbers=numbers[:end])
 
 
-def _is_plainly_numbers(cells: tuple[str, ...]) -> bool:
+def _is_plainly_numbers(cells: tuple[str, ...], mark: str) -> bool:
     """Whether pandas may parse a column: no years or codes, and no doubt about 1.091."""
-    decimals = {len(cell.partition(".")[2]) for cell in cells} - {0}
-    is_varied = len(set(cells)) > 50
-    return is_varied and decimals != {3} and all(map(_PLAIN_NUMBER.fullmatch, cells))
+    numbers = set(cells).difference(_USUAL_GAPS)
+    decimals = {len(cell.partition(mark)[2]) for cell in numbers} - {0}
+    is_plain = re.compile(rf"-?(0|[1-9]\d*)(\{mark}\d+)?").fullmatch
+    return len(numbers) > 50 and decimals != {3} and all(map(is_plain, numbers))
 
 
-class _Builder:
-    """A sheet that grows from its first rows by pandas' chunks."""
-
-    def __init__(self, head: Sheet, most_rows: int) -> None:
-        self._head, self.rows = head, head.height
-        self._codes = np.zeros((most_rows, head.width), np.int32, order="F")
-        self._numbers = np.full((most_rows, head.width), np.nan, order="F")
-        self._codes[: head.height] = head.codes
-        self._found = {text: code for code, text in enumerate(head.texts.raw)}
-
-    def add(self, chunk: Any) -> None:
-        rows, found = slice(self.rows, self.rows + len(chunk)), self._found
-        for column, cells in chunk.items():
-            if cells.dtype.kind in "if" and not np.isinf(cells.to_numpy()).any():
-                self._numbers[rows, column] = cells
-            else:
-                texts = cells.astype("category").array
-                codes = [
-                    found.setdefault(str(each), len(found)) for each in texts.categories.tolist()
-                ]
-                self._codes[rows, column] = np.array([*codes, 0])[texts.codes]
-        self.rows = rows.stop
-
-    def sheet(self) -> Sheet:
-        codes, numbers = self._codes[: self.rows], self._numbers[: self.rows]
-        return replace(self._head, texts=Texts(list(self._found)), codes=codes, numbers=numbers)
+def _coded(texts: Any, found: dict[str, int]) -> Indices:
+    """The codes of pandas' categories among the texts found so far, which gain the new ones."""
+    codes = [found.setdefault(str(text), len(found)) for text in texts.categories.tolist()]
+    return np.array([*codes, 0], dtype=np.int32)[texts.codes]

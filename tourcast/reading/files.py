@@ -10,12 +10,13 @@ from tourcast.reading.keys import find_roles
 from tourcast.reading.loading import PASTE, load_sheets
 from tourcast.reading.marks import marked_sheets
 from tourcast.reading.names import series_names
+from tourcast.reading.outlines import with_parted_texts
+from tourcast.reading.parts import find_parts
 from tourcast.reading.resampling import resampled
 from tourcast.reading.result import Reading
 from tourcast.reading.sheet import Cell, Sheet
 from tourcast.reading.source import ReadOptions, ReadRequest, Source
 from tourcast.reading.timeline import gap_notes
-from tourcast.reading.totals import find_parts
 from tourcast.reading.tracks import Track, gathered, joined, tracks_of
 from tourcast.series import Series
 
@@ -44,7 +45,18 @@ class Reader:
         for place, sheet in enumerate(sheets):
             checkpoint(0.3 + 0.4 * place / len(sheets))
             self._read_sheet(sheet)
+        # Titles hold periods too, so cells are cut up only where nothing else gives a table.
+        found = {cube.block.sheet.file for cube in self.cubes}
+        for sheet in [sheet for sheet in sheets if sheet.file not in found]:
+            self._read_sheet(with_parted_texts(sheet))
         self._check_found()
+        read = {block.sheet.title for block in self.blocks}
+        self._notes += [
+            f"{sheet.title} has numbers but no periods, and was left out."
+            for sheet in sheets
+            if sheet.title not in read
+            and (sheet.kinds == Cell.NUMBER).sum() >= _NUMBERS_WORTH_A_NOTE
+        ]
         groups = self._wanted(
             gathered([t for cube in self.cubes for t in tracks_of(cube, options)])
         )
@@ -69,8 +81,6 @@ class Reader:
             if cube := build_cube(block, roles, self._options, len(blocks) == 1):
                 self.cubes.append(cube)
                 self._notes += cube.notes
-        if not blocks and (sheet.kinds == Cell.NUMBER).sum() >= _NUMBERS_WORTH_A_NOTE:
-            self._notes.append(f"{sheet.title} has numbers but no periods, and was left out.")
 
     def _check_found(self) -> None:
         for file in self._files or ("the file",):

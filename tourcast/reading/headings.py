@@ -8,12 +8,24 @@ from pathlib import PurePath
 
 import numpy as np
 
+from tourcast.errors import TourcastError
 from tourcast.reading import words
 from tourcast.reading.blocks import Block
+from tourcast.reading.outlines import outline
 from tourcast.reading.result import Question
 from tourcast.reading.sheet import Cell, area
 from tourcast.reading.source import ReadOptions
-from tourcast.reading.stamps import DAY, MONTH, NOTHING, YEAR, Stamp, full_year, parse_stamp
+from tourcast.reading.stamps import (
+    DAY,
+    MONTH,
+    NOTHING,
+    UNKNOWN,
+    YEAR,
+    Stamp,
+    full_year,
+    parse_stamp,
+    parted,
+)
 from tourcast.reading.times import is_period
 
 Level = dict[int, str]  # one row of a heading, by column
@@ -69,7 +81,7 @@ class Heading:
         extras = [self._sections(), self._indented_parents()]
         levels = self._naming(levels, about)
         candidates = [[level.get(index, "") for index in indices] for level in (*extras, *levels)]
-        kept = needed_levels(candidates, [stamps[index] for index in indices])
+        kept = _needed_levels(candidates, [stamps[index] for index in indices])
         seen: Counter[tuple] = Counter()
         columns = []
         for place, index in enumerate(indices):
@@ -103,7 +115,8 @@ class Heading:
         for depth, level in enumerate(levels[:-1]):
             last = ""
             for column, text in level.items():
-                if text or any(higher[column] for higher in self._own[:depth]):
+                above = filter(None, (higher[column] for higher in self._own[:depth]))
+                if text or any(_YEAR.fullmatch(each) or not is_code(each) for each in above):
                     last = text
                 elif any(lower[column] for lower in self._own[depth + 1 :]):
                     level[column] = last
@@ -144,11 +157,19 @@ class Heading:
             if lacking and words.unit_of_time(corner) == "year":
                 level |= {i: f"'{text:0>2}" for i, text in level.items() if _is_short_year(text)}
         stamps = dict.fromkeys(indices, NOTHING)
+        if not lacking and self._is_any_year(levels, indices):
+            lacking = [YEAR]
         for field in lacking:
             if all(stamps[index][field] > 0 for index in indices):
                 continue
             for level in (*levels[::-1], self._sections()):
                 found = {index: self._split(level[index], field) for index in indices}
+                periods = np.array([found[index][0][field] for index in indices])
+                if nested := outline(periods, [level[index] for index in indices]):
+                    found = {
+                        index: (found[indices[source]][0] if source >= 0 else NOTHING, label)
+                        for index, source, label in zip(indices, *nested, strict=True)
+                    }
                 dated = [index for index in indices if found[index][0][field] > 0]
                 if len(dated) >= (0.3 * len(indices) if len(indices) > 1 else 1):
                     plain = [index for index in dated if found[index][0].is_split < 0]
@@ -158,29 +179,51 @@ class Heading:
                         level[index] = found[index][1]
                     break
             else:
-                year = self._year(options, is_alone)
-                stamps = {index: Stamp(*map(max, stamps[index], year)) for index in indices}
+                whole = self._from_titles(field, options, is_alone)
+                stamps = {index: Stamp(*map(max, stamps[index], whole)) for index in indices}
         return indices, stamps
+
+    def _is_any_year(self, levels: list[Level], indices: list[int]) -> bool:
+        """A spreadsheet dates "Jan" in the current year, though the columns name their own."""
+        stamps = self._block.stamps
+        if not 2 < len(stamps) == len(set(stamps[:12, MONTH])) or np.ptp(stamps[:, YEAR]):
+            return False
+        for level, corner in zip(levels, self._corners, strict=True):
+            found = [self._split(level[index], YEAR) for index in indices]
+            dated = {(stamp.year, rest) for stamp, rest in found if stamp.year > 0}
+            is_grid = len(dated) > 1 == len({rest for _, rest in dated}) and found[0][0].year > 0
+            if is_grid and not words.says_code(corner):
+                return True
+        return False
 
     def _split(self, label: str, field: int) -> tuple[Stamp, str]:
         """A label as its period and the rest: "Arrivals 2019"."""
-        stamps = parse_stamp(label, words.month_names([label]) if field == MONTH else {})
+        label = label.removesuffix(".0")
+        stamps = parse_stamp(label, words.month_names([label], fewest=1) if field == MONTH else {})
         if field == MONTH or stamps[0].day > 0:
             return stamps[0], ""
         if len(years := _YEAR.findall(label)) == 1 and (year := _year_in(years[0])) != NOTHING:
             return year, "" if year in stamps else " ".join(label.replace(years[0], "").split())
         return next((each for each in stamps[::-1] if each.year > 0 > each.month), NOTHING), ""
 
-    def _year(self, options: ReadOptions, is_alone: bool) -> Stamp:
-        """The year of a block whose heading has none: from its title, sheet or file."""
-        if options.year:
+    def _from_titles(self, field: int, options: ReadOptions, is_alone: bool) -> Stamp:
+        """The year or month of a block whose heading has none: from its title, sheet or file."""
+        if field == YEAR and options.year:
             return Stamp(options.year)
         sheet, titles = self._block.sheet, self._block.titles
         titles = tuple(title for title in titles if not is_about_the_file(title))
         names = (sheet.name, *titles) if is_alone else (*titles, sheet.name)
         for text in (*names, PurePath(sheet.file).stem):
-            if len(years := _YEAR.findall(text)) == 1 and (year := _year_in(years[0])) != NOTHING:
+            if field == MONTH:
+                months = words.month_names([text], fewest=1)
+                for part in (text, parted(text, months)[0]):
+                    if (month := parse_stamp(part, months)[0]).month > 0:
+                        is_daily = DAY in self._block.axis.fields
+                        return month._replace(day=UNKNOWN) if is_daily else month
+            elif len(years := _YEAR.findall(text)) == 1 and (year := _year_in(years[0])) != NOTHING:
                 return year
+        if field == MONTH:
+            raise TourcastError(f"The days or times in {sheet.title} need a month or a date.")
         raise Question(f"The periods in {sheet.title} have no year", "year", {})
 
 
@@ -193,10 +236,8 @@ def _year_in(text: str) -> Stamp:
 
 
 def is_about_the_file(title: str) -> bool:
-    return bool(
-        re.search(
-            r"©|source|updated|extracted|generated|released?|\d[./-]\d+[./-]\d", title.lower()
-        )
+    return words.says_issue(title) or bool(
+        re.search(r"©|^sep=|source|\d[./-]\d+[./-]\d", title.lower())
     )
 
 
@@ -213,15 +254,16 @@ def is_code(text: str) -> bool:
     return bool(is_identifier or is_date) or (len(text) < 14 and words.says_unit(text))
 
 
-def needed_levels(levels: list[list[str]], beside: Sequence[object]) -> list[list[str]]:
+def _needed_levels(levels: list[list[str]], beside: Sequence[object]) -> list[list[str]]:
     """The fewest levels that tell the columns apart: codes go first, then the higher levels."""
     kept = [level for level in levels if len(set(level)) > 1]
 
     def variety(some: list[list[str]]) -> int:
         return len(set(zip(beside, *some, strict=True)))
 
-    def poverty(level: list[str]) -> int:
-        return round(np.mean([is_code(text) + text.isdecimal() for text in level[:50]]))
+    def poverty(level: list[str]) -> tuple[int, bool]:
+        codes = round(np.mean([is_code(text) + text.isdecimal() for text in level[:50]]))
+        return codes, any(map(words.says_unit, level[:50]))
 
     wanted = variety(kept)
     for level in sorted(kept, key=poverty, reverse=True):

@@ -8,11 +8,11 @@ from tourcast.frozen import Ticks
 from tourcast.reading import words
 from tourcast.reading.blocks import Block
 from tourcast.reading.headings import Heading, is_code
-from tourcast.reading.sheet import Cell, column_letters
+from tourcast.reading.sheet import Cell, Indices, column_letters
 from tourcast.reading.times import last_marked, renumbered
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Key:
     column: int
     name: str
@@ -32,7 +32,7 @@ def combined(codes: list[Ticks], rows: int) -> tuple[Ticks, int]:
     """A number for each combination of codes, and how many there are."""
     numbers, count = np.zeros(rows, dtype=np.int64), 1
     for each in codes:
-        numbers, count = renumbered(numbers * (int(each.max()) + 1) + each)
+        numbers, count = renumbered(numbers * (int(each.max()) + 1) + each if count > 1 else each)
     return numbers, count
 
 
@@ -40,19 +40,31 @@ def find_roles(block: Block) -> Roles:
     heading, periods = Heading(block), block.periods[1]
     sheet, values = block.sheet, block.value_columns.tolist()
     others = np.setdiff1d(block.columns, values).tolist()
+    doubtful: list[int] = []
     if sheet.is_turned:
         others = [column for column in others if column < values[0]]
     else:
         values, codes = _without_codes(block, heading, values, periods)
         others = sorted(others + codes)
+        is_sure = words.says_value(heading.name(values[0]))
+        doubtful = [c for c in codes if not (is_sure or words.says_code(heading.name(c)))]
     others = [c for c in others if (sheet.kinds[:, c][block.rows] >= Cell.NUMBER).any()]
-    keys = [_key(block, heading, column) for column in others]
+    keys = [_key(c, heading.name(c), *sheet.distinct(block.rows, c)) for c in others]
+    if block.labels:
+        members, places = np.unique(block.labels, return_inverse=True)
+        name = "Measure" if sheet.labels else "Label"
+        keys.append(_key(block.axis.used[0].column, name, members.tolist(), places))
     constants = [key.members[0] for key in keys if len(key.members) == 1]
     keys = [key for key in keys if len(key.members) > 1 and not words.says_remark(key.name)]
     if periods.max() + 1 > 0.9 * len(periods):
         # The odd repeat is a slip, even if a remark stands beside it.
         keys = [key for key in keys if all(key.members) and 2 * len(key.members) <= len(periods)]
     needed = _needed(keys, periods)
+    if spare := [key for key in keys if key.column in doubtful and key not in needed]:
+        # Small counts repeat as codes do, but they change within a series.
+        groups, count = combined([key.codes for key in needed], len(periods))
+        varied = [key for key in spare if combined([groups, key.codes], len(groups))[1] > 2 * count]
+        values = sorted(values + [key.column for key in varied])
     notes = [
         f'{sheet.title}: "{key.members[0]}" and "{key.members[1]}" have no period in common, and '
         "were read as one series."
@@ -81,7 +93,7 @@ def _without_codes(
     for column in columns:
         is_early = column < max(block.axis.columns) or (is_long and column == columns[0])
         name = heading.name(column)
-        if (is_early or words.says_code(name)) and _counts_rows(block, column):
+        if (is_early or words.says_code(name)) and _counts_rows(block, column, name):
             continue
         is_key = (is_long and is_early and _repeats(block, column)) or (
             is_long and words.says_code(name)
@@ -90,20 +102,20 @@ def _without_codes(
     return (values, codes) if values else (columns, [])
 
 
-def _counts_rows(block: Block, column: int) -> bool:
+def _counts_rows(block: Block, column: int, name: str) -> bool:
     numbers = block.sheet.values(block.rows[:1000], column)[0]
+    if words.says_code(name) and numbers[0] > 1e9:
+        return bool((np.diff(numbers) > 0).all())  # a code for the period
     return numbers[0] <= block.rows[0] + 1 and bool((np.diff(numbers) == 1).all())
 
 
 def _repeats(block: Block, column: int) -> bool:
     numbers = block.sheet.values(block.rows, column)[0]
-    is_whole = (numbers[~np.isnan(numbers)] % 1 == 0).all()
     periods = max(block.axis.variety, 2)
-    return bool(is_whole) and len(np.unique(numbers)) * periods <= 1.5 * len(numbers)
+    return len(np.unique(numbers)) * periods <= 1.5 * len(numbers)
 
 
-def _key(block: Block, heading: Heading, column: int) -> Key:
-    members, codes = block.sheet.distinct(block.rows, column)
+def _key(column: int, name: str, members: list[str], codes: Indices) -> Key:
     if "" in members:
         # As in a pivot table, a label may be written only where it changes.
         is_written = codes != members.index("")
@@ -117,8 +129,9 @@ def _key(block: Block, heading: Heading, column: int) -> Key:
     numbers = np.zeros(len(members), dtype=np.int64)
     for code in np.argsort(first_rows)[: (first_rows < len(codes)).sum()].tolist():
         member = members[code]
-        numbers[code] = spellings.setdefault(member.casefold(), (len(spellings), member))[0]
-    name = heading.name(column) or column_letters(column)
+        spelling = member.casefold().replace("’", "'").replace("–", "-")
+        numbers[code] = spellings.setdefault(spelling, (len(spellings), member))[0]
+    name = name or column_letters(column)
     return Key(column, name, [member for _, member in spellings.values()], numbers[codes])
 
 

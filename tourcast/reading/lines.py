@@ -1,6 +1,7 @@
 """Finds the columns that hold periods, or parts of them, judging each column as a whole."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +10,10 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from tourcast.frozen import Array, Mask
+from tourcast.frozen import Mask
 from tourcast.progress import checkpoint
 from tourcast.reading import words
+from tourcast.reading.numeric_periods import SAMPLED_ROWS, as_years, forms, from_numbers
 from tourcast.reading.result import Question
 from tourcast.reading.sheet import Cell, Indices, Sheet, Texts
 from tourcast.reading.source import ReadOptions
@@ -19,15 +21,9 @@ from tourcast.reading.stamps import (
     DAY,
     IS_SPLIT,
     ISO,
-    MINUTE,
     MONTH,
-    NOTHING,
     ORDERS,
-    QUARTER,
-    UNKNOWN,
-    WEEK,
     YEAR,
-    full_year,
     is_period_word,
     parse_stamp,
 )
@@ -35,6 +31,7 @@ from tourcast.reading.times import (
     StampArray,
     distinct,
     is_period,
+    no_stamps,
     precision,
     regularity,
     rows_of,
@@ -42,16 +39,11 @@ from tourcast.reading.times import (
     times_of,
 )
 
-_LONG_WORD = re.compile(r"[A-Za-z]{5,}(?= |$)")
+_LONG_WORD = re.compile(r"[A-Za-zÀ-ž]{5,}(?= |$)")
+_NUMERAL = re.compile(r"[IVX]+\.?")
+_INITIALS = "JFMAMJJASOND"
 _MOST_LINES = 2000
-_SAMPLED_ROWS = 3000
-_COUNTERS = {
-    "quarter": (QUARTER, 1, 4),
-    "month": (MONTH, 1, 12),
-    "week": (WEEK, 1, 53),
-    "day": (DAY, 1, 31),
-    "hour": (MINUTE, 0, 24),
-}
+
 _ORDER_NAMES = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 
 
@@ -83,11 +75,18 @@ class Line:
         told = counts @ (stamps[:, :IS_SPLIT] >= 0)
         return set(np.flatnonzero(told >= (2 if counts.sum() > 30 else 1)).tolist())
 
+    @cached_property
+    def sure_fields(self) -> set[int]:
+        """Without years that stand among the months, but beside none of them."""
+        stamps = self._kinds[0]
+        is_dated = self.fields == {YEAR} or (stamps[precision(stamps) > YEAR, YEAR] > 0).any()
+        return self.fields if is_dated else self.fields - {YEAR}
+
 
 def read_texts(texts: Texts) -> StampArray:
     """What every text of a sheet says of a period, shaped (orders, texts, fields)."""
-    codes = np.flatnonzero(texts.kinds == Cell.TEXT).tolist()
-    stamps = np.full((len(ORDERS), len(texts.raw), len(NOTHING)), UNKNOWN, dtype=np.int16)
+    codes = np.flatnonzero(np.isin(texts.kinds, (Cell.TEXT, Cell.MISSING))).tolist()  # X: October
+    stamps = no_stamps(len(ORDERS), len(texts.raw))
     is_iso = [ISO.fullmatch(texts.raw[code]) is not None for code in codes]
     with suppress(ValueError):  # a date that does not exist sends them all the slow way
         iso = list(compress(codes, is_iso))
@@ -114,41 +113,36 @@ def _without_names(codes: list[int], texts: Texts, months: dict[str, int]) -> li
     return [
         code
         for code, word in zip(codes, first_words, strict=True)
-        if not word or word[0].lower() in in_months or is_period_word(word[0])
+        if not word or words.plain(word[0]) in in_months or is_period_word(word[0])
     ]
 
 
 def find_lines(sheet: Sheet, known: StampArray, options: ReadOptions) -> list[Line]:
     finest = precision(known).max(axis=0)
     in_words = np.count_nonzero((finest >= 0)[sheet.codes], axis=0)
-    sample = sheet.values(slice(None, None, sheet.height // _SAMPLED_ROWS + 1), slice(None))[0]
+    sample = sheet.values(slice(None, None, sheet.height // SAMPLED_ROWS + 1), slice(None))[0]
     numbers = (~np.isnan(sample)).sum(axis=0)
-    like_periods = np.max([form.sum(axis=0) for form in _forms(sample).values()], axis=0)
+    like_periods = np.max([form.sum(axis=0) for form in forms(sample).values()], axis=0)
     counts = np.where(like_periods >= 0.75 * numbers, like_periods, 0) + in_words
     columns = np.flatnonzero(counts)
     lines = []
     for column in sorted(columns[np.argsort(-counts[columns], kind="stable")][:_MOST_LINES]):
         if line := _read_line(sheet, int(column), known, finest, options):
             lines.append(line)
-    return lines
+    return sorted([*lines, *_initials(sheet)], key=lambda line: line.column)
 
 
-def _forms(numbers: Array) -> dict[str, Mask]:
-    """Where numbers could be periods, in each way that periods are written as numbers."""
-    is_whole = numbers == np.floor(numbers)
-
-    def between(least: float, most: float) -> Mask:
-        return (numbers >= least) & (numbers <= most)
-
-    return {
-        "year": is_whole & (between(1500, 2200) | between(2500, 2650)),
-        "yyyymm": is_whole & between(180001, 220012),
-        "yyyymmdd": is_whole & between(18000101, 22001231),
-        "yyyy.mm": ~is_whole & between(1800, 2200),
-        "mm.yyyy": ~is_whole & between(1.18, 12.22),
-        "serial": between(10_000, 73_000),
-        "counter": is_whole & between(0, 99),
-    }
+def _initials(sheet: Sheet) -> Iterator[Line]:
+    """J, F, M and so on are months only in a run of twelve."""
+    if not set(_INITIALS) <= set(sheet.texts.raw):
+        return
+    letters = np.array([text if len(text) == 1 else " " for text in sheet.texts.raw])
+    for column in range(min(sheet.width, _MOST_LINES)):
+        if runs := list(re.finditer(_INITIALS, "".join(letters[sheet.codes[:, column]]))):
+            stamps = no_stamps(sheet.height)
+            for run in runs:
+                stamps[run.start() : run.end(), MONTH] = range(1, 13)
+            yield Line(column, stamps, "", is_bare=False)
 
 
 def _without_strays(codes: Indices, is_number: Mask, finest: Indices) -> Indices:
@@ -174,9 +168,11 @@ def _read_line(
         return None
     if is_bare and words.says_code(header) and not (is_named or sheet.is_turned):
         return None
+    if header and not (is_bare or is_named) and _is_numbering(sheet, codes, in_words):
+        return None
     numbers = sheet.values(is_number, column)[0]
     is_trusted = is_named or options.period_cells is not None
-    bare = _from_numbers(numbers, header, is_trusted) if is_bare else _as_years(numbers)
+    bare = from_numbers(numbers, header, is_trusted) if is_bare else as_years(numbers)
     if bare is None:
         return None
     order, question = _order(sheet, column, codes, known, options) if in_words.any() else (0, None)
@@ -185,81 +181,18 @@ def _read_line(
     return Line(column, stamps, header, is_bare, question)
 
 
+def _is_numbering(sheet: Sheet, codes: Indices, in_words: Mask) -> bool:
+    """Numerals that make no full year are regions, classes of hotel, or "I" for international."""
+    if not _NUMERAL.fullmatch(sheet.texts.raw[codes[in_words.argmax()]]):
+        return False
+    texts = (sheet.texts.raw[code] for code in np.unique(codes).tolist())
+    return sum(bool(_NUMERAL.fullmatch(text)) for text in texts) not in (4, 12)
+
+
 def _header(sheet: Sheet, column: int, first_row: int) -> str:
     """The nearest text above, or one a little higher that names a unit of time."""
     above = [sheet.text(row, column) for row in range(first_row - 1, max(first_row - 4, -1), -1)]
     return next(filter(words.unit_of_time, above), next(filter(None, above), ""))
-
-
-def _as_years(numbers: Array) -> StampArray:
-    stamps = np.full((len(numbers), len(NOTHING)), UNKNOWN, dtype=np.int16)
-    is_year = _forms(numbers)["year"]
-    stamps[is_year, YEAR] = np.where(numbers > 2400, numbers - 543, numbers)[is_year]
-    return stamps
-
-
-def _from_numbers(numbers: Array, header: str, is_trusted: bool) -> StampArray | None:
-    """Bare numbers are periods if their header says so, or if they advance as periods do."""
-    forms = _forms(numbers[:: len(numbers) // _SAMPLED_ROWS + 1])
-    form = max(forms, key=lambda name: forms[name].sum())
-    if form == "counter":
-        return _from_counter(numbers, header)
-    sample = _spelled_out(numbers[:_SAMPLED_ROWS], form)
-    density, in_order = regularity(sample[is_period(sample)])
-    advances = in_order >= 0.7 and density >= 0.5 and (form == "year" or len(sample) > 2)
-    if not advances and not (is_trusted and (form != "serial" or density >= 0.3)):
-        return None
-    stamps = _spelled_out(numbers, form)
-    return stamps if is_period(stamps).mean() >= 0.75 else None
-
-
-def _spelled_out(numbers: Array, form: str) -> StampArray:
-    if form == "year":
-        return _as_years(numbers)
-    each, inverse = np.unique(numbers, return_inverse=True)
-    fits = _forms(each)[form]
-    if form == "yyyy.mm" and set(np.round(each % 1, 2)) == {0.1, 0.2, 0.3, 0.4}:
-        form = "yyyy.q"
-    stamps = [
-        parse_stamp(_as_date(number, form), {})[0] if fit else NOTHING
-        for number, fit in zip(each.tolist(), fits, strict=True)
-    ]
-    return np.array(stamps, dtype=np.int16).reshape(-1, len(NOTHING))[inverse]
-
-
-def _as_date(number: float, form: str) -> str:
-    if form == "serial":
-        return str(np.datetime64("1899-12-30T00:00") + np.timedelta64(round(number * 1440), "m"))
-    if form == "yyyy.q":
-        return f"{number:.1f}".replace(".", "Q")
-    if "." in form:
-        decimals = 2 if form == "yyyy.mm" else 4
-        return f"{number:.{decimals}f}" if round(number, decimals) == number else ""
-    digits = str(int(number))
-    return f"{digits[:4]}-{digits[4:6]}-{digits[6:]}"
-
-
-def _from_counter(numbers: Array, header: str) -> StampArray | None:
-    unit = words.unit_of_time(header)
-    # Over a grid, 1 to 12 are the months, and the word beside them heads the years.
-    is_cycle = len(numbers) >= 12 and numbers.max() == 12 and (np.diff(numbers) % 12 == 1).all()
-    names_time = len(header) < 2 or any(map(words.unit_of_time, words.plain(header).split()))
-    if is_cycle and names_time and header != "#" and unit not in _COUNTERS:
-        unit = "month"
-    stamps = np.full((len(numbers), len(NOTHING)), UNKNOWN, dtype=np.int16)
-    if unit == "year" and numbers.max() > 12:
-        years = np.array([full_year(f"{number:02}") for number in range(100)])
-        fits = _forms(numbers)["counter"]
-        stamps[fits, YEAR] = years[numbers[fits].astype(int)]
-        return stamps
-    if unit not in _COUNTERS:
-        return None
-    field, least, most = _COUNTERS[unit]
-    fits = (numbers >= least) & (numbers <= most) & (numbers % 1 == 0)
-    if unit == "hour":
-        numbers = (numbers - (numbers.max() == 24)) * 60  # hours 1 to 24 are named by their ends
-    stamps[fits, field] = numbers[fits]
-    return stamps if fits.mean() >= 0.75 else None
 
 
 def _order(

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from pathlib import PurePath
 
 from tourcast.reading import words
-from tourcast.reading.headings import is_code, without_years
+from tourcast.reading.headings import is_about_the_file, is_code, without_years
 from tourcast.reading.loading import PASTE
-from tourcast.reading.totals import TOTAL
 from tourcast.reading.tracks import Track
+from tourcast.reading.words import TOTAL
 
 _LONGEST_PART = 48
 _LONG_ASIDE = re.compile(r" \([^()]{25,}\)")
@@ -48,7 +48,9 @@ def _own_name(parts: list[str], track: Track) -> str:
     if track.cube.keys:
         return TOTAL
     block = track.cube.block
-    texts = map(without_years, (*track.cube.constants, *block.titles[::-1], block.sheet.name))
+    titles = [title for title in block.titles if not is_about_the_file(title)]
+    titles = titles if track.context else titles[::-1]  # among several tables, the nearest
+    texts = map(without_years, (*track.cube.constants, *titles, block.sheet.name))
     telling = (text for text in texts if _is_telling(text) and len(text) <= 80)
     return next(
         telling, "Pasted series" if block.sheet.file == PASTE else PurePath(block.sheet.file).stem
@@ -63,7 +65,7 @@ def _is_telling(text: str) -> bool:
 def _telling_context(contexts: list[tuple[str, ...]]) -> list[list[str]]:
     """For each, the fewest of its texts that set it apart from the others."""
     counts = Counter(text for context in contexts for text in context)
-    chosen = []
+    short, chosen = _shortened(list(counts)), []
     for context in contexts:
         rivals, texts = [other for other in contexts if other != context], []
         ranked = sorted(
@@ -77,15 +79,20 @@ def _telling_context(contexts: list[tuple[str, ...]]) -> list[list[str]]:
         for text in ranked:
             if len(remaining := [other for other in rivals if text in other]) < len(rivals):
                 rivals = remaining
-                texts.append(_shortened(text))
-        chosen.append(texts)
+                texts.append(text)
+        chosen.append([short[text] for text in context if text in texts])
     return chosen
 
 
-def _shortened(text: str) -> str:
-    if len(text) <= _LONGEST_PART:
-        return text
-    return f"{text[:30].rstrip()}…{text[-17:].lstrip()}"
+def _shortened(texts: list[str]) -> dict[str, str]:
+    """Long texts as their first clause or, where that is shared, as their two ends."""
+    long = [text for text in texts if len(text) > _LONGEST_PART]
+    clauses = {text: re.split(r"[;,] | [(\[]", text)[0][:_LONGEST_PART] for text in long}
+    counts = Counter(clauses.values())
+    return {text: text for text in texts} | {
+        text: f"{clause}…" if counts[clause] == 1 else f"{text[:30].rstrip()}…{text[-17:].lstrip()}"
+        for text, clause in clauses.items()
+    }
 
 
 def numbered(names: list[str]) -> list[str]:

@@ -7,14 +7,16 @@ from math import isfinite, nan
 import numpy as np
 
 from tourcast.frozen import Array
+from tourcast.reading.words import CURRENCIES
 
 # Status letters as statistics offices use them. "k", "m" and "bn" would change the value,
 # and "2020 Dec" is a month.
-_FLAG = r"(?:(?!bn)[bcdefnprsuvz]{1,2}|b[de][ep]|[bde][ep]u|dep|prov|est|rev)\.?"
+_FLAG = r"(?:(?!bn)[bcdefnprsuvz]{1,2}|a|b[de][ep]|[bde][ep]u|dep|prov|est|rev)\.?"
 _FLAG += r"|\*{1,3}|[†‡]|[(\[](?:[a-z]{1,2}|prov|est|rev)[)\]]| \(?\d\)"
+_MONEY = rf"(?:us|r|a|nz)?[$€£¥₹₩฿₺]|{CURRENCIES}|kr\.?|zł|kč"
 _NUMBER = re.compile(
-    rf"'?(?:[pre] ?)?(?P<sign>[-+]?)(?:(?:us|r|a|nz)?[$€£¥] ?)?"
-    rf"(?P<digits>[\d.,][\d.,' ]*?)(?P<exponent>e[-+]?\d+)? ?[%$€£¥]?(?: ?(?:{_FLAG}))?",
+    rf"'?(?:[pre] ?)?(?P<sign>[-+]?)(?:(?:{_MONEY}) ?)?"
+    rf"(?P<digits>[\d.,][\d.,' ]*?)(?P<exponent>e[-+]?\d+)? ?(?:%|{_MONEY})?(?: ?(?:{_FLAG}))?",
 )
 _MISSING = re.compile(
     r"[-.·/_?*]+|:(?: ?\(?[a-z@]{1,3}\)?)?|[xc]|#?n[./ ]?[adp]\.?|s[./]?d\.?|nan|null|none"

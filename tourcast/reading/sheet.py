@@ -53,6 +53,7 @@ class Sheet:
     codes: Indices  # (rows, columns), into `texts`; 0 where the cell is blank or a true number
     numbers: Array  # (rows, columns); NaN where the cell is not a true number
     delimiter: str = ""
+    labels: Sequence[str] = ()  # for each text, what was cut from beside its period
     is_turned: bool = False  # rows and columns have changed places
 
     @property
@@ -84,10 +85,10 @@ class Sheet:
     def values(self, rows: Any, columns: Any) -> tuple[Array, Array]:
         """Cells as numbers, if the decimal mark is a point and if it is a comma."""
         codes, numbers = self.codes[rows, columns], self.numbers[rows, columns]
-        if not codes.any():
-            return numbers, numbers
-        point, comma = self.texts.point[codes], self.texts.comma[codes]
-        return np.where(codes, point, numbers), np.where(codes, comma, numbers)
+        point, comma, is_text = np.array(numbers), np.array(numbers), codes > 0
+        codes = codes[is_text]
+        point[is_text], comma[is_text] = self.texts.point[codes], self.texts.comma[codes]
+        return point, comma
 
     def distinct(self, rows: Any, column: int) -> tuple[list[str], Indices]:
         """Part of a column as its distinct texts, and for each cell the place of its own."""

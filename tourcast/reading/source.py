@@ -15,7 +15,8 @@ class ReadOptions(Frozen):
     decimal: Literal["point", "comma"] | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     year: int | None = Field(None, ge=1000, le=2999)  # for months that come without one
-    fiscal_year: Literal["starts", "ends", "calendar"] | None = None  # what its number stands for
+    # What its number stands for or, for the numbered quarters of 2019/20, the month it starts in.
+    fiscal_year: Literal["starts", "ends", "calendar", "april", "july", "october"] | None = None
     first_period: PeriodText | None = None  # for values that come without periods
     repeats: Literal["sum", "mean", "first", "last"] | None = None
     text_as_missing: bool = False

@@ -1,5 +1,7 @@
 """Finds the calendar that a set of times lies on, and puts values on it."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from tourcast.errors import TourcastError
@@ -16,6 +18,7 @@ from tourcast.periods import (
 )
 
 _GAPS_NAMED = 6
+_display = lru_cache(maxsize=4096)(Calendar.display_span)  # the series of a file share their gaps
 CLOCK_NOTE = "Where the clocks went back, the two values of the repeated hour were averaged."
 
 
@@ -132,7 +135,7 @@ def gap_notes(calendar: Calendar, start: int, values: Array) -> tuple[str, ...]:
     if not missing.any():
         return ()
     runs = start + np.flatnonzero(np.diff(missing, prepend=False, append=False)).reshape(-1, 2)
-    named = [calendar.display_span(first, after - 1) for first, after in runs[:_GAPS_NAMED]]
+    named = [_display(calendar, first, after - 1) for first, after in runs[:_GAPS_NAMED].tolist()]
     if len(runs) > _GAPS_NAMED:
         named.append(f"and {len(runs) - _GAPS_NAMED:,} more")
     return (f"No value for {calendar.count(int(missing.sum()))}: {', '.join(named)}.",)

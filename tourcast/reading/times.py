@@ -21,6 +21,11 @@ from tourcast.reading.stamps import (
 from tourcast.reading.timeline import infer_calendar, ticks_of, weekdays_of
 
 StampArray = NDArray[np.int16]
+_FIRST_QUARTERS = {"april": 1, "july": 2, "october": 3, "calendar": 0}
+
+
+def no_stamps(*shape: int) -> StampArray:
+    return np.full((*shape, len(NOTHING)), UNKNOWN, dtype=np.int16)
 
 
 def precision(stamps: StampArray) -> NDArray[np.int8]:
@@ -62,8 +67,12 @@ def renumbered(keys: NDArray[np.integer]) -> tuple[Ticks, int]:
     if keys.max() > 8 * len(keys):
         each, inverse = np.unique(keys, return_inverse=True)
         return inverse, len(each)
-    places = np.cumsum(np.bincount(keys) > 0)
-    return places[keys] - 1, int(places[-1])
+    is_used = np.zeros(int(keys.max()) + 1, dtype=bool)
+    is_used[keys] = True
+    if is_used.all():
+        return keys.astype(np.int64, copy=False), len(is_used)
+    places = np.cumsum(is_used) - 1
+    return places[keys], int(places[-1]) + 1
 
 
 def stamps_of(iso_dates: list[str]) -> StampArray:
@@ -71,7 +80,7 @@ def stamps_of(iso_dates: list[str]) -> StampArray:
     times = np.array(iso_dates, dtype="datetime64[s]")
     days, months = times.astype("datetime64[D]"), times.astype("datetime64[M]")
     has_time = np.array([len(text) > 10 for text in iso_dates], dtype=bool)
-    stamps = np.full((len(times), len(NOTHING)), UNKNOWN, dtype=np.int16)
+    stamps = no_stamps(len(times))
     stamps[:, YEAR], stamps[:, MONTH] = np.divmod(months.astype(np.int64) + 1970 * 12, 12)
     stamps[:, MONTH] += 1
     stamps[:, DAY] = (days - months).astype(np.int64) + 1
@@ -164,21 +173,32 @@ def fill_years(stamps: StampArray) -> None:
     stamps[lacking, YEAR] = stamps[source, YEAR] + direction * turns * is_running
 
 
-def years_to_add(stamps: StampArray, order: Ticks, choice: str | None, place: str) -> Ticks | int:
-    """What turns fiscal years into calendar years. `order` lists the stamps as the file does."""
-    years, months = stamps[order, YEAR], stamps[order, MONTH]
+def to_calendar(stamps: StampArray, order: Ticks, choice: str | None, place: str) -> None:
+    """Give the periods of fiscal years their calendar dates. `order` lists them as in the file."""
+    in_year = np.where(stamps[:, MONTH] > 0, stamps[:, MONTH], stamps[:, QUARTER] * 3 - 2)
+    step = 1 if stamps[:, MONTH].max() > 0 else 3
+    years, months = stamps[order, YEAR], in_year[order]
     same_year, steps = np.diff(years) == 0, np.diff(months)
-    wraps = np.abs(steps) == 11
+    wraps = np.abs(steps) == 12 - step
     is_split = (stamps[:, IS_SPLIT] > 0).any()
-    is_cyclic = np.isin(steps[same_year], (0, 1, -1, 11, -11)).all()
+    is_cyclic = np.isin(np.abs(steps[same_year]), (0, step, 12 - step)).all()
     if months.min() < 1 or not (is_split or (wraps.any() and same_year[wraps].all() and is_cyclic)):
-        return 0
-    is_rising = (steps % 12 == 1).sum() >= (steps % 12 == 11).sum()
+        return
+    is_rising = (steps % 12 == step).sum() >= (steps % 12 == 12 - step).sum()
     openers = (months[1:] if is_rising else months[:-1])[~same_year]
     first = np.bincount(openers).argmax() if openers.size else months[0 if is_rising else -1]
-    if first == 1 or (choice == "calendar" and not is_split):
-        return 0
-    if choice is None and not is_split:
+    if is_split and step == 3 and (first == 1 or not (openers.size or wraps.any())):
+        if choice not in _FIRST_QUARTERS:
+            answers: dict[str | bool, str] = {
+                name: f"The first starts in {MONTH_NAMES[3 * later]}"
+                for name, later in _FIRST_QUARTERS.items()
+            }
+            raise Question(f"The quarters in {place} are of fiscal years", "fiscal_year", answers)
+        turns, quarters = np.divmod(stamps[:, QUARTER] - 1 + _FIRST_QUARTERS[choice], 4)
+        stamps[:, YEAR], stamps[:, QUARTER] = stamps[:, YEAR] + turns, quarters + 1
+    elif first > 1 and (is_split or choice in ("starts", "ends")):
+        stamps[:, YEAR] += (in_year < first) - np.int16(choice == "ends" and not is_split)
+    elif first > 1 and choice != "calendar":
         name, year = MONTH_NAMES[first - 1], int(years.max())
         raise Question(
             f"The years in {place} run from {name} to {MONTH_NAMES[first - 2]}",
@@ -189,4 +209,3 @@ def years_to_add(stamps: StampArray, order: Ticks, choice: str | None, place: st
                 "calendar": "They are calendar years",
             },
         )
-    return (stamps[:, MONTH] < first) - np.int64(choice == "ends" and not is_split)

@@ -67,7 +67,7 @@ def _rows(cube: Cube, whole: Cube) -> list[Track]:
     codes = cube.members.tolist()
     for group, place in np.argwhere(~np.isnan(cube.values).all(axis=-1)).tolist():
         members = [
-            key.members[codes[group][places[key.column]]] if key.column in places else totals.TOTAL
+            key.members[codes[group][places[key.column]]] if key.column in places else words.TOTAL
             for key in whole.keys
         ]
         measure = cube.measures[place]

@@ -45,9 +45,10 @@ def read_values(sheet: Sheet, rows: Indices, columns: list[int], options: ReadOp
 def _usual_mark(sheet: Sheet, cells: tuple, point: Array, comma: Array) -> str | None:
     """What the file's habits say, where its doubtful numbers say nothing themselves."""
     has_points = (np.abs(point) < np.abs(comma)).any()
+    is_quoted = sheet.delimiter == "," and not has_points  # files of commas have decimal points
     if ((point == comma) & (point >= 10_000) & (sheet.codes[cells] > 0)).any():
-        return "point" if has_points else "comma"  # it does not mark thousands
-    return "point" if sheet.delimiter == "," and not has_points else None  # as in a quoted "1,091"
+        return "point" if has_points else None if is_quoted else "comma"  # thousands go unmarked
+    return "point" if is_quoted else None
 
 
 def _doubt(sheet: Sheet, row: int, column: int, point: float, comma: float) -> Question:

@@ -11,6 +11,7 @@ from typing import Any
 from tourcast.assets import RESOURCES
 
 CALENDAR_WORDS = RESOURCES / "calendar_words.json"
+TOTAL = "Total"
 UNITS = ("year", "quarter", "month", "week", "day", "hour")
 
 _ACCENTS = re.compile("[\u0300-\u036f\u200b-\u200f\ufeff]")
@@ -18,11 +19,16 @@ _SEPARATORS = re.compile(r"[\s_.,;:/\\()\[\]*'’\"–—-]+")
 _YEAR = re.compile(r"\d{4}")
 _IN_USE = {"sept": 9, "mrz": 3, "mrt": 3, "maerz": 3, "setiembre": 9, "fev": 2, "jui": 6}
 _UNITS_IN_USE = {
-    **dict.fromkeys(("yr", "fy", "annee", "anio", "tahun", "연도", "년도", "年份", "年度"), "year"),
-    **dict.fromkeys(("mo", "mon", "mth", "月", "月份", "월"), "month"),
+    **dict.fromkeys(("yr", "fy", "annee", "anio", "연도", "년도", "年份", "年度", "年別"), "year"),
+    **dict.fromkeys(("mo", "mon", "mth", "月", "月份", "月別", "월"), "month"),
     **dict.fromkeys(("q", "qtr", "季度"), "quarter"),
-    **dict.fromkeys(("wk", "kw"), "week"),
+    **dict.fromkeys(("wk", "kw", "yearweek"), "week"),
 }
+_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+CURRENCIES = (
+    "usd|eur|gbp|jpy|cny|aud|chf|krw|brl|mxn|inr|thb|try|nzd|cad|sek|nok|dkk|pln|czk|huf|sgd|hkd|"
+    "twd|myr|idr|aed|zar"
+)
 
 
 @lru_cache(maxsize=65_536)
@@ -39,7 +45,7 @@ def _calendar_words() -> dict[str, Any]:
     return json.loads(CALENDAR_WORDS.read_text(encoding="utf-8"))
 
 
-def month_names(texts: Iterable[str]) -> dict[str, int]:
+def month_names(texts: Iterable[str], fewest: int = 2) -> dict[str, int]:
     """The months of English, and of the language that explains most of the texts.
 
     One language is chosen because they disagree: "listopad" is November in Polish and October in
@@ -47,18 +53,23 @@ def month_names(texts: Iterable[str]) -> dict[str, int]:
     """
     words: set[str] = set()
     for text in {_YEAR.sub(" ", text) for text in texts}:
-        words.update((plain(text), plain(text).strip("0123456789 "), *plain(text).split()))
+        whole = plain(text)
+        words.update((whole, whole.strip("0123456789 "), *whole.split()))
     languages: dict[str, dict[str, int]] = _calendar_words()["months"]
     matches = Counter({code: len(words & names.keys()) for code, names in languages.items()})
     best, found = matches.most_common(1)[0]
-    return _IN_USE | languages["en"] | (languages[best] if found > 1 else {})
+    names = _IN_USE | languages["en"] | (languages[best] if found >= fewest else {})
+    # Numerals that stop at IV are quarters, and those that pass XII are a list.
+    is_roman = words >= {*_NUMERALS[:5]} and words.isdisjoint(("xiii", "xiv")) and found < 12
+    return names | ({name: n for n, name in enumerate(_NUMERALS, 1)} if is_roman else {})
 
 
 def unit_of_time(header: str) -> str | None:
     """The unit that heads a column: "month" for "Mes", "MONTH_NUM" or "cod mes"."""
     filler = r"\b(no|nr|num|number|code?|id|of|the|calendar|fiscal|financial|iso|ref|arrival)\b"
-    word = re.sub(filler, "", plain(header)).strip()
-    return _UNITS_IN_USE.get(word) or _calendar_words()["units"].get(word)
+    whole, known = re.sub(filler, "", plain(header)).strip(), _calendar_words()["units"]
+    units = {_UNITS_IN_USE.get(word) or known.get(word) for word in whole.split()}
+    return units.pop() if len(units) == 1 and None not in units else known.get(whole)
 
 
 class Vocabulary:
@@ -98,7 +109,7 @@ says_rate = Vocabulary(
     "pct pc share average avg mean median load_factor temperature exchange fx inflation "
     "(gdp|pib|bip)_(growth|change) per_(capita|night|room|visitor|guest|person|worker) "
     "ta[sx]a taux tasso ocupa(cion|cao) occupation auslastung precio preco prix preis\\w* "
-    "(usd|eur|gbp|jpy|cny|aud|chf)_?(usd|eur|gbp|jpy|cny|aud|chf|krw|brl|mxn|inr|thb|try|nzd|cad)",
+    f"({CURRENCIES})_?({CURRENCIES})",
     "% 率 指数 平均 률 율 지수 평균",
 )
 says_visitors = Vocabulary(
@@ -106,27 +117,36 @@ says_visitors = Vocabulary(
     "turistas? chegadas llegadas arrivees arrivi ankunfte gaste"
 )
 says_other_measure = Vocabulary(
-    "\\w*nights? stays pernoctaciones dormidas nuitees presenze ubernachtungen spend\\w* revenues? "
+    "\\w*nights? stays pernoctaciones dormidas nuitees presenze spend\\w* revenues? "
     "receipts expenditure sales rooms? beds? bedpl establishments flights seats movements cargo "
-    "freight tonnes adjusted trend forecast budget target"
+    "freight tonnes adjusted trend forecast budget target (ue?b|ov)erna(cht|tt)\\w* "
+    "logiernachte yopymiset geceleme nocleg\\w*",
+    "泊 过夜 숙박",
 )
 says_measure_column = Vocabulary(
-    "units? uom measures? indicators? indic variables? metrics? series statistics? concepts? "
-    "contents item adj adjustment scenario unidad indicador merkmal"
+    "units? uom measures? indi[ck]ator\\w* indic \\w*variabels? variables? "
+    "metrics? series statistics? concepts? "
+    "contents item adj adjustment scenario unidad indicador merkmal tabellinnehall tiedot onderwerp"
 )
 says_region = Vocabulary(
     "^(total_)?((north|south|east|west)(ern|east|west)?_|central_|latin_)?"
     "(europ[ea]|asi[ae]|(?<!south_)africa|afrique|americas?|oceania)(_total)?$ "
     "^(eu|ea)(\\d\\d.*)?$ ^(middle_east|caribbean|oecd|asean|scandinavia|benelux|overseas)$ "
-    "euro_area european_union"
+    "euro_area european_union nordics? baltics? gcc ^(?!other|rest|all|total).*_countries$"
 )
-says_value = Vocabulary("^(obs_)?value$ ^valor$ ^valeur$ ^valore$ ^wert$ ^v4_\\d$")
-says_code = Vocabulary("^index$ ^rank$ id code codigo cod key ^no$ ^nr$ ^row$ ^unnamed zip", "^#$")
+says_part = Vocabulary("of_which thereof davon darunter dont di_cui waarvan ^incl", "うち 其中")
+says_value = Vocabulary("^obs_value ^value$ ^valor$ ^valeur$ ^valore$ ^wert$ ^v4_\\d$")
+says_code = Vocabulary(
+    "^index$ ^rank$ id code codigo cod key ^no$ ^nr$ ^row$ ^unnamed zip", "^#$ コード 代[码碼] 코드"
+)
 says_unit = Vocabulary(
-    "^(in_)?(numbers?|persons|people|count|units?|thousands?|millions?|000s?|percent|anzahl)$",
+    "^(in_)?(numbers?|persons?|people|count|units?|thousands?|millions?|000s?|percent|anzahl)$",
     "^%$",
 )
 says_remark = Vocabulary("flags? status notes? comments? remarks? footnotes? symbol")
+says_issue = Vocabulary(
+    "as_of run_?date", "update extract exported generated created release publish"
+)
 says_date = Vocabulary("dates? time period[oe]? datum fecha data zeit ds", "年月 日付 日期")
 
 

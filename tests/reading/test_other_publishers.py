@@ -1,0 +1,141 @@
+"""Habits of offices, airports, hotel systems and pivot tables, on tables of our own."""
+
+import datetime as dt
+
+import pytest
+
+from tests.reading.support import MONTHS, only, read_paths, read_rows, summary, write_workbook
+from tests.reading.test_layouts import ISO, ONE, TWO, YEARS, V, W, dated, either_way
+from tourcast.errors import TourcastError
+from tourcast.reading.result import Question
+
+BOTH = [v + w for v, w in zip(V, W, strict=True)]
+MARKETS = {"North": V, "South": W}
+NUMERALS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"]
+
+PIVOTS = {
+    "markets under each month": [
+        ["Row Labels", "Guests"],
+        *(r for n, p in enumerate(ISO) for r in ([p, BOTH[n]], ["North", V[n]], ["South", W[n]])),
+        ["Grand Total", sum(BOTH)],
+    ],
+    "months under each market": [
+        ["Row Labels", "Guests"],
+        *(r for name, v in MARKETS.items() for r in ([name, sum(v)], *zip(ISO, v, strict=True))),
+    ],
+    "markets under each year": [
+        ["Row Labels", *MONTHS],
+        *(r for y, s in YEARS.items() for r in ([y, *BOTH[s]], ["North", *V[s]], ["South", *W[s]])),
+    ],
+    "years under each market": [
+        ["Row Labels", *MONTHS],
+        *(
+            row
+            for name, v in MARKETS.items()
+            for row in ([name, *[9999] * 12], *([year, *v[span]] for year, span in YEARS.items()))
+        ),
+    ],
+}
+
+
+@pytest.mark.parametrize("layout", PIVOTS)
+def test_compact_pivot_tables(layout):
+    found = summary(read_rows(PIVOTS[layout]))
+    assert found.pop("Total", ("2018-01", BOTH)) == ("2018-01", BOTH)
+    assert found == TWO
+
+
+@pytest.mark.parametrize("pattern", ["{name} {year}M{month:02}", "{year}M{month:02} {name}"])
+def test_measures_in_the_cells_of_the_periods(pattern):
+    head = [
+        cell
+        for name in MARKETS
+        for cell in dated(
+            lambda y, m, *_, name=name: pattern.format(name=name, year=y, month=m + 1)
+        )
+    ]
+    found = summary(read_rows([["Region", *head], ["Aland", *V, *W]]))
+    assert found == TWO
+
+
+def test_a_list_of_contents_is_no_table():
+    with pytest.raises(TourcastError, match="No periods"):
+        read_rows([["Table", "Page"], ["Guests in 2019", 1], ["Nights in 2019", 2]])
+
+
+@either_way
+@pytest.mark.parametrize(
+    "months", [NUMERALS, list("JFMAMJJASOND"), [f"{n}月 {m}." for n, m in enumerate(MONTHS, 1)]]
+)
+def test_other_ways_to_head_twelve_months(months, turn):
+    assert only(read_rows(turn([["Year", *months], [2018, *V[:12]], [2019, *V[12:]]]))) == ONE
+
+
+@pytest.mark.parametrize("count", [1, 3, 8])
+def test_numerals_that_make_no_year_are_labels(count):
+    rows = [[r, y, V[n] + y] for n, r in enumerate(NUMERALS[:count]) for y in (2017, 2018, 2019)]
+    found = summary(read_rows([["Region", "Year", "Guests"], *rows]))
+    assert ("2017", [V[0] + 2017, V[0] + 2018, V[0] + 2019]) in found.values()
+
+
+def test_taiwans_years_in_a_column_of_their_own():
+    rows = dated(lambda y, m, v, _: [y - 1911, m + 1, v])
+    assert only(read_rows([["年別 Year", "月別 Month", "Guests"], *rows])) == ONE
+
+
+def test_months_that_a_spreadsheet_has_dated_in_the_wrong_year():
+    rows = [[dt.date(2024, month + 1, 1), *V[month::12]] for month in range(12)]
+    assert only(read_rows([["Month", 2018, 2019], *rows])) == ONE
+    assert len(read_rows([["Month", "Actual 2024", "Target 2030"], *rows]).series) == 2
+
+
+def test_years_to_date_after_the_months():
+    years = [*dated(lambda y, m, *_: "" if m else y), "Year to date", ""]
+    rows = [["", *years], ["", *MONTHS * 2, 2018, 2019], ["North", *V, 7, 8], ["South", *W, 5, 6]]
+    assert summary(read_rows(rows)) == TWO
+
+
+def test_dates_of_publication_and_codes_for_the_period_are_passed_over():
+    rows = dated(
+        lambda y, m, v, _: [dt.date(y + 1, m + 1, 14), y * 100 + m + 1, y * 10**6 + m + 1, v]
+    )
+    assert summary(read_rows([["rundate", "Period", "Time code", "Pax"], *rows])) == {"Pax": ONE}
+    rows = dated(lambda y, m, v, _: [y * 100 + m + 1, dt.date(y, m + 1, 1), v])
+    assert summary(read_rows([["Period", "Start date", "Pax"], *rows])) == {"Pax": ONE}
+
+
+def test_days_take_their_month_from_the_sheet_or_the_row(tmp_path):
+    days = {"Jan": range(100, 131), "Feb": range(200, 228)}
+    expected = ("2019-01-01", [*days["Jan"], *days["Feb"]])
+    sheets = {f"{m} 2019": [["Day", "Guests"], *enumerate(v, 1)] for m, v in days.items()}
+    assert only(read_paths(write_workbook(tmp_path / "a.xlsx", **sheets))) == expected
+    grid = [["Year", "Month", *range(1, 32)], *([2019, m, *v] for m, v in days.items())]
+    assert only(read_rows(grid)) == expected
+    with pytest.raises(TourcastError, match="need a month"):
+        read_rows(sheets["Feb 2019"], year=2019)
+
+
+def test_quarters_of_split_years():
+    def table(quarters):
+        years = ["2018/19"] * 4 + ["2019/20"] * 4
+        return [["Year", "Quarter", "Guests"], *zip(years, quarters * 2, V, strict=False)]
+
+    named = table(["Apr-Jun", "Jul-Sep", "Oct-Dec", "Jan-Mar"])
+    assert only(read_rows(named)) == ("2018Q2", V[:8])
+    numbered = table(["Q1", "Q2", "Q3", "Q4"])
+    for rows in (numbered, [[f"{quarter} {year}", v] for year, quarter, v in numbered[1:]]):
+        with pytest.raises(Question, match="--fiscal-year april") as caught:
+            read_rows(rows)
+        starts = {"april": "2018Q2", "july": "2018Q3", "october": "2018Q4", "calendar": "2018Q1"}
+        for answer in caught.value.answers:
+            assert only(read_rows(rows, fiscal_year=answer)) == (starts[answer], V[:8])
+
+
+def test_long_titles_are_cut_to_their_first_clause(tmp_path):
+    titles = ["Inns, lodges, guest houses and all other places with beds", "Camps"]
+    sheets = {
+        f"Sheet{n}": [[title], [], ["", *ISO], ["North", *values], ["South", *values]]
+        for n, (title, values) in enumerate(zip(titles, (V, W), strict=True))
+    }
+    found = summary(read_paths(write_workbook(tmp_path / "a.xlsx", **sheets)))
+    assert (found["North, Inns…"], found["North, Camps"]) == (ONE, TWO["South"])
