@@ -137,6 +137,7 @@ QScrollBar::handle:horizontal {{ min-width: 28px; }}
 QScrollBar::handle:hover {{ background: {c.muted}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QSplitter::handle {{ background: {c.border}; }}
 QToolBar {{ border: none; border-bottom: 1px solid {c.border}; padding: 3px 6px; spacing: 4px; }}
 QStatusBar {{ border-top: 1px solid {c.border}; }}

@@ -258,3 +258,10 @@ def test_random_use_never_shows_a_stale_result(window, tmp_path):
     for _ in range(150):
         monkey.step()
     assert monkey.checked
+
+
+def test_a_report_waits_for_the_backtests(window, export, tmp_path):
+    window.storage.start(project_of(*markets(3, months=53)))
+    export()
+    rows = openpyxl.load_workbook(tmp_path / "out.xlsx")["Accuracy"].values
+    assert {row[0] for row in rows if "Backtest" in row} == {"Market 0", "Market 1", "Market 2"}

@@ -1,11 +1,14 @@
 """Runs the window's exports in the background."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QLocale, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
+from tourcast.backtest import Backtest, run_backtest
 from tourcast.engine import Update
 from tourcast.errors import TourcastError
 from tourcast.exporting.report import Report, Selection
@@ -18,6 +21,7 @@ from tourcast_gui.exporting.images import chart_image, save_chart
 from tourcast_gui.exporting.tasks import Task, carry_out
 from tourcast_gui.jobs import EXPORTING
 
+_MOST_TESTED = 100  # a report of more series takes the backtests that are ready
 _PRIORITY = 1  # ahead of forecasts that the export does not need
 
 
@@ -81,39 +85,52 @@ class Exporter(QObject):
         is_report = path is not None and path.suffix.lower() != ".csv"
         selection = Selection(document.project, names, document.scenario, is_report)
         known = forecasts.baselines | forecasts.failures
-        backtests = {
-            name: forecasts.backtests[name] for name in names if name in forecasts.backtests
-        }
         needed = selection.needed(known)
+        tested = forecasts.backtests | forecasts.backtest_failures | forecasts.failures
+        # A report's errors must not depend on how soon it was asked for.
+        awaited = names if is_report and len(names) <= _MOST_TESTED else ()
+        request = partial(document.project.request, scenario=document.scenario)
+        untested = {name: request(name) for name in awaited if name not in tested}
         channel = EXPORTING + path.name if path else "Copying"
-        outcomes: dict[Request, Any] = {}
 
-        def write() -> None:
-            fitted = {key: outcomes[request] for key, request in needed.items()}
-            task = Task(
-                Report(selection, selection.arranged(known, fitted), backtests), path, decimal_comma
-            )
+        def write(fitted: dict[Any, Any], tests: dict[str, Any]) -> None:
+            tests = tested | tests
+            backtests = {n: tests[n] for n in names if isinstance(tests.get(n), Backtest)}
+            report = Report(selection, selection.arranged(known, fitted), backtests)
+            task = Task(report, path, decimal_comma)
+            finish = partial(self._finish, channel, task)
             document.jobs.submit(
-                channel,
-                carry_out,
-                [task],
-                lambda update: self._finish(channel, task, update),
-                priority=_PRIORITY,
-                cached=False,
+                channel, carry_out, [task], finish, priority=_PRIORITY, cached=False
             )
+
+        def test(fitted: dict[Any, Any]) -> None:
+            self._gather(channel, run_backtest, untested, partial(write, fitted))
+
+        self._channels.add(channel)
+        wait = ", once the forecasts are ready" if needed or untested else ""
+        self.told.emit(f"{channel}{wait}…", "note")
+        self._gather(channel, compute_baseline, needed, test)
+
+    def _gather(
+        self,
+        channel: str,
+        function: Callable[[Request], Any],
+        requests: Mapping[Any, Request],
+        then: Callable[[dict[Any, Any]], None],
+    ) -> None:
+        """Go on with every request's outcome, under the request's key."""
+        outcomes: dict[Request, Any] = {}
 
         def receive(update: Update) -> None:
             outcomes.update(update.outcomes)
             if update.is_last:
-                write()
+                then({key: outcomes[request] for key, request in requests.items()})
 
-        self._channels.add(channel)
-        self.told.emit(f"{channel}{', once the forecasts are ready' if needed else ''}…", "note")
-        if needed:
-            requests = needed.values()
-            document.jobs.submit(channel, compute_baseline, requests, receive, priority=_PRIORITY)
+        if requests:
+            jobs = self._document.jobs
+            jobs.submit(channel, function, requests.values(), receive, priority=_PRIORITY)
         else:
-            write()
+            then({})
 
     def _finish(self, channel: str, task: Task, update: Update) -> None:
         for outcome in update.outcomes.values():

@@ -77,8 +77,7 @@ class ImportView(Dialog):
         layout = column(self.message, self._answer_row, middle, footer, margin=12, spacing=8)
         layout.setStretch(2, 1)
         self.setLayout(layout)
-        room = self.screen().availableSize()
-        self.resize(min(1240, room.width() - 40), min(680, room.height() - 60))
+        self.take_room(1240, 680)
 
     def picked(self) -> Reading:
         assert self._reading is not None

@@ -14,8 +14,10 @@ from tourcast.plan import Request
 from tourcast.project.model import BASE
 from tourcast.worker import Failure
 from tourcast_gui import formatting, theme
+from tourcast_gui.charts.plot import Plot
 from tourcast_gui.document import Document
 from tourcast_gui.widgets.dialogs import Dialog
+from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.table import Column, Table
 
 _CHANNEL = "Comparing scenarios"
@@ -23,14 +25,16 @@ _CHANNEL = "Comparing scenarios"
 
 class ComparisonDialog(Dialog):
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
-        from tourcast_gui.charts.plot import Plot
 
         super().__init__("Scenarios compared", parent)
         self._document = document
         self.plot, self.table = Plot("Scenarios"), Table("Scenarios by period")
-        self.plot.setMinimumHeight(300)
-        self.lay_out(self.plot, self.table)
-        self.resize(900, 640)
+        self.plot.setMinimumHeight(240)
+        parts = column(self.plot, self.table)
+        parts.setStretch(0, 3)
+        parts.setStretch(1, 2)
+        self.lay_out(parts)
+        self.take_room(900, 640)
         # Only drivers can give a scenario a baseline of its own.
         project = document.project
         driven = [name for name, entry in project.by_name.items() if entry.plan.drivers]

@@ -21,7 +21,7 @@ from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import row
 from tourcast_gui.widgets.text import Label, button
 
-_NAME, _COUNTED, _WEIGHT = 0, 1, 2
+_NAME, _COUNTED, _WEIGHT, _USUAL_ERROR = 0, 1, 2, 7
 _COLUMNS = {
     "Host": "Tick the hosts that are like you.",
     "Counted": "Arrivals at hotels leave out visitors who stay elsewhere.",
@@ -77,7 +77,7 @@ class HostsDialog(Dialog):
             button("Use the study's three hosts", self.use_study, tip=_STUDY_TIP),
         )
         self.lay_out(row(*self.filters.values()), self.table, self.source, buttons, self.summary)
-        self.resize(1100, 520)
+        self.take_room(1100, 520)
         self._redraw()
 
     @property
@@ -108,7 +108,7 @@ class HostsDialog(Dialog):
         table.verticalHeader().hide()
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        for place in (_NAME, _COUNTED):
+        for place in (_NAME, _COUNTED, _USUAL_ERROR):
             table.horizontalHeader().setSectionResizeMode(
                 place, QHeaderView.ResizeMode.ResizeToContents
             )

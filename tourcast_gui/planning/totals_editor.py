@@ -99,7 +99,7 @@ class NewTotalDialog(Dialog):
         )
         finding = row(self.parts.search, every, spacing=10)
         self.lay_out(form(("Name", self.name)), finding, self.parts, confirm="Add up")
-        self.resize(420, 460)
+        self.take_room(420, 460)
 
     def confirm(self) -> None:
         before = self._document.project

@@ -122,7 +122,7 @@ def _series_table(changes: Sequence[Change]) -> Table:
             Column("Revised", [len(change.revised) for change in changes]),
         ]
     )
-    table.fit_height(8)
+    table.fit_height(6)
     return table
 
 
@@ -148,5 +148,5 @@ def _revisions_table(revisions: list[tuple[Change, int]]) -> Table:
         ],
         len(revisions),
     )
-    table.fit_height(6)
+    table.fit_height(4)
     return table

@@ -153,7 +153,7 @@ class Overview(QWidget):
         if is_first:
             header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
             header.setStretchLastSection(True)
-            for place, letters in enumerate((24, 18, 11, 15)):
+            for place, letters in enumerate((22, 16, 10, 14)):
                 header.resizeSection(place, letters * self.fontMetrics().horizontalAdvance("0"))
 
 

@@ -31,6 +31,11 @@ class Dialog(QDialog):
             buttons.append(self.confirm_button)
         self.setLayout(column(*parts, self.message, row(None, *buttons), margin=14, spacing=10))
 
+    def take_room(self, width: int, height: int) -> None:
+        """As much of it as the screen has."""
+        room = self.screen().availableSize()
+        self.resize(min(width, room.width() - 20), min(height, room.height() - 60))
+
     def focusNextPrevChild(self, is_next: bool) -> bool:
         return move_focus(is_next, self)
 

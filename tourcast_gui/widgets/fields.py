@@ -105,7 +105,8 @@ class NumberEdit(TextEdit):
     refused = Signal(str)
 
     def show_value(self, value: Any) -> None:
-        super().show_value(formatting.exact(value))
+        is_large = value is not None and value >= 10_000 and value % 1 == 0
+        super().show_value(formatting.number(value) if is_large else formatting.exact(value))
 
     def _commit(self, text: str) -> None:
         try:
