@@ -20,6 +20,7 @@ from tourcast_gui import theme
 from tourcast_gui.attention import Level, attention
 from tourcast_gui.document import Document
 from tourcast_gui.formatting import tooltip
+from tourcast_gui.widgets.focus import finish_typing
 from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.table import Index, selected_spans
 
@@ -78,6 +79,7 @@ class SeriesList(QWidget):
         self.search.selectAll()
 
     def step(self, by: int) -> None:
+        finish_typing()  # or it would go to the next series
         if 0 <= (place := self.view.currentIndex().row() + by) < len(self.names):
             self.view.setCurrentIndex(self._model.index(place))
 

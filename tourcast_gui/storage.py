@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from tourcast.errors import TourcastError
 from tourcast.project.file import SUFFIX, load_project, save_project
@@ -12,6 +12,7 @@ from tourcast_gui.autosave import Autosave, Copy
 from tourcast_gui.document import Document
 from tourcast_gui.recent import remember, usual_folder
 from tourcast_gui.widgets.dialogs import ask_where_to_save, question
+from tourcast_gui.widgets.focus import finish_typing
 
 _Button = QMessageBox.StandardButton
 
@@ -71,7 +72,7 @@ class Storage(QObject):
         return path is not None and self.save_to(path)
 
     def save_to(self, path: Path) -> bool:
-        _finish_typing()
+        finish_typing()
         project = self._document.project
         try:
             save_project(project, path)
@@ -85,7 +86,7 @@ class Storage(QObject):
 
     def may_close(self) -> bool:
         """Asks about unsaved changes, if there are any."""
-        _finish_typing()
+        finish_typing()
         if not self.is_modified:
             return True
         text = f'Save the changes to "{self.title or "this project"}"?'
@@ -121,10 +122,3 @@ class Storage(QObject):
         else:
             self.autosave.clear()
         self.changed.emit()
-
-
-def _finish_typing() -> None:
-    """A field commits what was typed when it loses the focus."""
-    if widget := QApplication.focusWidget():
-        widget.clearFocus()
-        widget.setFocus()

@@ -265,3 +265,28 @@ def test_a_report_waits_for_the_backtests(window, export, tmp_path):
     export()
     rows = openpyxl.load_workbook(tmp_path / "out.xlsx")["Accuracy"].values
     assert {row[0] for row in rows if "Backtest" in row} == {"Market 0", "Market 1", "Market 2"}
+
+
+def test_a_half_typed_cell_neither_moves_to_another_series_nor_outlives_undo(
+    qtbot, window, document, settle
+):
+    window.storage.start(project_of(*markets(2)))
+    settle()
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    table = window.workspace.views.open("Forecast").table.table
+    cell = table.model().index(0, 3)
+
+    def begin_typing(text):
+        table.setCurrentIndex(cell)
+        table.edit(cell)
+        qtbot.keyClicks(table.indexWidget(cell), text)
+
+    begin_typing("5%")
+    window.workspace.series.step(1)
+    assert [len(each.plan.overrides) for each in document.project.entries] == [1, 0]
+    window.workspace.series.step(-1)
+    begin_typing("")
+    window.menus.undo.trigger()
+    assert table.indexWidget(cell) is None
+    assert not document.entry.plan.overrides

@@ -1,9 +1,9 @@
-"""Tab goes through the controls as they stand on screen, not in the order they were made."""
+"""The keyboard's focus: where Tab takes it, and what leaving a field does."""
 
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QSplitter, QTabWidget, QWidget
 
 from tourcast_gui.widgets.layout import held
 
@@ -22,6 +22,13 @@ def move_focus(is_forward: bool, *roots: QWidget) -> bool:
         if area.isAncestorOf(target):
             area.ensureWidgetVisible(target)
     return True
+
+
+def finish_typing() -> None:
+    """A field commits what was typed when it loses the focus."""
+    if widget := QApplication.focusWidget():
+        widget.clearFocus()
+        widget.setFocus()
 
 
 def _controls(part: QWidget | QLayout | None) -> Iterator[QWidget]:

@@ -146,7 +146,11 @@ class Table(QTableView):
         model = self._model
         rows = rows if rows is not None else len(columns[0].values) if columns else 0
         if (rows, len(columns)) == (model.rows, len(model.columns)):
-            model.columns = columns
+            cell = self.currentIndex()
+            before, model.columns = cell.data(_Role.EditRole), columns
+            if (editor := self.indexWidget(cell)) and cell.data(_Role.EditRole) != before:
+                # As after Undo: what the editor holds would else be written back.
+                self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.RevertModelCache)
             self.horizontalHeader().viewport().update()
             self.viewport().update()
         else:
