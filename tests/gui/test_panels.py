@@ -229,7 +229,11 @@ def test_an_event_beyond_the_horizon_is_reached_in_one_click(
     click(events := panel("Events", project_of()), "World Cup")
     type_in(events.editor.first, "Jun 2023")
     assert "outside the forecast" in events.status.text()
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    events.extend_button.setFocus()
     click(events, "Forecast through Dec 2023")
+    assert window.focusWidget() is events.editor.name
     settle()
     assert len(document.result.final) == 48 and document.result.events[41] > 0
     table = window.workspace.views.open("Forecast").table.table

@@ -10,10 +10,10 @@ from tourcast_gui.widgets.layout import held
 
 def move_focus(is_forward: bool, *roots: QWidget) -> bool:
     """For `focusNextPrevChild`. Qt's own chain goes stale as controls come and go."""
-    stops = [each for root in roots for each in _controls(root)][:: 1 if is_forward else -1]
+    now = roots[0].window().focusWidget()
+    stops = [each for root in roots for each in _controls(root, now)][:: 1 if is_forward else -1]
     if not stops:
         return False
-    now = roots[0].window().focusWidget()
     places = (place for place, each in enumerate(stops) if now and each.isAncestorOf(now))
     target = stops[(next(places, -1) + 1) % len(stops)]
     reason = Qt.FocusReason
@@ -31,12 +31,15 @@ def finish_typing() -> None:
         widget.setFocus()
 
 
-def _controls(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+def _controls(part: QWidget | QLayout | None, now: QWidget | None) -> Iterator[QWidget]:
+    """With the one that has the focus `now`, which may just have been hidden or disabled."""
     inside: Sequence[QWidget | QLayout | None] = ()
     if isinstance(part, QLayout):
         inside = held(part)
-    elif part is None or not (part.isVisible() and part.isEnabled()):
+    elif part is None:
         return
+    elif not (part.isVisible() and part.isEnabled()):
+        yield from [part] * bool(now and part.isAncestorOf(now))
     elif isinstance(part, QScrollArea):
         inside = [part.widget()]
     elif isinstance(part, QTabWidget):
@@ -48,4 +51,4 @@ def _controls(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     else:
         inside = [part.layout()]
     for each in inside:
-        yield from _controls(each)
+        yield from _controls(each, now)
