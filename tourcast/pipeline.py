@@ -58,6 +58,7 @@ def compute_baseline(request: Request) -> Baseline:
         regressors=(*drivers, *prepared.holidays),
         partners=_partners(request, series, prepared.kept),
         floor=floor,
+        tick_of=lambda period: series.calendar.span(period)[0],
     )
     fit = request.method.model.fit(history)
     forecast = prepared.restore(fit.forecast(request.horizon))

@@ -200,9 +200,12 @@ def test_changepoints_are_typed_as_periods(panel, document):
     models.advanced.setChecked(True)
     field = models.form.editors["changepoints"].control
     type_in(field, "2016-03, Feb 2014")
-    assert (document.method.model.changepoints, field.text()) == ((14, 39), "Feb 2014, Mar 2016")
-    type_in(field, "2030")
-    assert "Jan 2030 is not within Feb 2013 to Nov 2019" in models.message.text()
+    assert (document.method.model.changepoints, field.text()) == (
+        ("Feb 2014", "2016-03"),
+        "Feb 2014, 2016-03",
+    )
+    type_in(field, "soon")
+    assert '"soon" is not a period' in models.message.text()
     type_in(field, "")
     assert document.method.model.changepoints is None
 

@@ -163,7 +163,7 @@ def test_a_members_changepoints_are_marked_on_the_trend(view):
     rising = np.r_[np.full(40, 100.0), 100 + 9 * np.arange(40)] + np.sin(np.arange(80))
     model = {
         "name": "combination",
-        "members": [{"spec": {"name": "prophet", "changepoints": [41]}}],
+        "members": [{"spec": {"name": "prophet", "changepoints": ["2015-05"]}}],
     }
     trend = view("Seasons", project_of(series := monthly(rising), model=model)).components[0]
     dots = next(each for each in trend.getPlotItem().items if isinstance(each, ScatterPlotItem))

@@ -32,13 +32,12 @@ def test_finds_a_bend_and_allows_for_more():
     np.testing.assert_allclose(fit.forecast(5).paths, forecast.paths[:, :5])
 
 
-def test_given_changepoints_count_from_the_first_period_even_if_it_is_missing():
-    past = History(np.where(TIMES < 5, np.nan, BENT)[:120])
-    fit = Prophet(changepoints=(71,)).fit(past)
+def test_given_changepoints_keep_their_period_wherever_the_data_start():
+    past = History(np.where(TIMES < 5, np.nan, BENT)[:120], phase=500)
+    fit = Prophet(changepoints=("570", "900")).fit(past)
     assert fit.summary.changepoints == (70,)
     np.testing.assert_allclose(fit.forecast(24).point, BENT[120:], rtol=1e-5)
-    with pytest.raises(TourcastError, match="Changepoint 120 is not before"):
-        Prophet(changepoints=(120,)).fit(past)
+    assert fit.summary.notes == ("Changepoints outside the training range are not used.",)
 
 
 @pytest.mark.parametrize("transform", ["none", "sqrt"])

@@ -1,7 +1,7 @@
 """The three nouns: a spec holds settings, a fit is a spec met with data, a forecast is paths."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
@@ -29,7 +29,7 @@ class History:
     partners: tuple[Regressor, ...] = ()  # series modelled jointly; they end with `values`
     floor: float = -np.inf
     ceiling: float = np.inf
-    offset: int = 0  # how many earlier periods were cut off before a model got these
+    tick_of: Callable[[str], int] = int  # for a period named in a spec; the first is `phase`
     is_sparse: bool = False  # the values stand for rare counts, where a spike is nothing odd
 
     @property

@@ -1,6 +1,6 @@
 """A model in the style of Prophet (Taylor and Letham, 2018): trend, seasons, holidays, drivers."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import scipy
@@ -49,11 +49,11 @@ class Prophet(SingleModel):
     flexibility: float = Field(
         0.05, ge=0.0001, le=10, title="Flexibility", description="How readily the trend bends."
     )
-    changepoints: tuple[Annotated[int, Field(ge=2)], ...] | None = Field(
+    changepoints: tuple[str, ...] | None = Field(
         None,
         max_length=100,
         title="Changepoints",
-        description="The periods at which the trend may bend, counting the first one as 1.",
+        description="The periods at which the trend may bend, such as 2014-06.",
         json_schema_extra=ADVANCED,
     )
     yearly_order: int | None = _order("year")
@@ -97,13 +97,10 @@ class Prophet(SingleModel):
         if self.changepoints is None:
             last = int(len(times) * _CHANGEPOINT_RANGE) - 1
             return times[np.linspace(0, last, min(_CHANGEPOINTS, last) + 1).round().astype(int)[1:]]
-        places = np.unique(np.array(self.changepoints, dtype=int)) - 1 - history.offset
-        if (places >= times[-1]).any():
-            raise TourcastError(
-                f"Changepoint {max(self.changepoints)} is not before the last period with a value, "
-                f"which is number {times[-1] + 1 + history.offset}."
-            )
-        return places[places > 0]
+        places = np.unique(
+            [history.tick_of(period) - history.phase for period in self.changepoints]
+        )
+        return places[(places > 0) & (places < times[-1])].astype(np.int64)
 
 
 class _ProphetFit(Fit):
@@ -113,6 +110,8 @@ class _ProphetFit(Fit):
         self._span, self._scale = times[-1], float(np.abs(history.values[times]).max())
         self._cycles, self._bends = spec.cycles(history), spec.bends(history)
         self._drivers, notes = usable_drivers(history, np.ones(1))
+        if len(self._bends) < len(set(spec.changepoints or ())):
+            notes.append("Changepoints outside the training range are not used.")
         groups = self._groups(history, times)
         self._curve, self._deviation = most_probable(
             Curve(self._cap(), spec.seasonality == "multiplicative"),
@@ -129,7 +128,6 @@ class _ProphetFit(Fit):
             f"{spec.title}, {spec.seasonality}",
             self.one_step(history),
             chosen={
-                "changepoints": tuple((bends + 1 + history.offset).tolist()),
                 "yearly_order": self._cycles.get("year", (0, 0))[1],
                 "weekly_order": self._cycles.get("week", (0, 0))[1],
                 "daily_order": self._cycles.get("day", (0, 0))[1],
@@ -140,7 +138,7 @@ class _ProphetFit(Fit):
             ),
             statistics={"Standard deviation of shocks": self._deviation * self._scale},
             notes=tuple(notes),
-            changepoints=tuple((bends + history.offset).tolist()),
+            changepoints=tuple(bends.tolist()),
         )
 
     def forecast(self, horizon: int, seed: int = 0) -> Forecast:

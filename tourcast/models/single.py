@@ -89,6 +89,7 @@ class _OnOriginalScale(Fit):
             fitted=self._over_history(summary.fitted, history),
             chosen={**summary.chosen, "transform": transform},
             notes=notes,
+            changepoints=tuple(place + self._first for place in summary.changepoints),
         )
 
     def forecast(self, horizon: int, seed: int = 0) -> Forecast:
@@ -128,7 +129,7 @@ class _OnOriginalScale(Fit):
             phase=whole.phase + self._first,
             regressors=trimmed(regressors, None),
             partners=trimmed(whole.partners, end),
-            offset=whole.offset + self._first,
+            tick_of=whole.tick_of,
             is_sparse=self._closures.is_sparse(self._history),
         )
 

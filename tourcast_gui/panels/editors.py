@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from tourcast.errors import TourcastError
 from tourcast.models.base import Spec, Summary
-from tourcast.periods import MONTHLY, Calendar
+from tourcast.periods import time_span
 from tourcast_gui.formatting import exact, parse_number, tooltip
 from tourcast_gui.widgets.fields import Choice, TextEdit
 from tourcast_gui.widgets.layout import row
@@ -26,8 +26,6 @@ class Shown:
     weights: tuple[float, ...] = ()  # of `summary.members`
     is_advanced: bool = False
     owner: Spec | None = None  # whose field is being edited
-    calendar: Calendar = MONTHLY
-    training_span: tuple[int, int] = (0, 0)
 
     def chosen(self, field: str) -> Any:
         return self.summary.chosen.get(field) if self.summary else None
@@ -117,48 +115,31 @@ class NumbersEditor(Editor):
 
 
 class PeriodsEditor(Editor):
-    """Periods, for a field that counts them from 1 at the start of the training range."""
-
-    def __init__(self, field: str, title: str) -> None:
+    def __init__(self, title: str) -> None:
         super().__init__()
-        self._field, self._shown = field, Shown()
         self.control = TextEdit(title)
+        self.control.setPlaceholderText(auto_text(None))
         self.control.setToolTip(tooltip("Type periods, with commas between them."))
         self.control.committed.connect(self._read)
         self.setLayout(row(self.control))
 
-    def show_value(self, value: tuple[int, ...] | None, shown: Shown) -> None:
-        self._shown = shown
-
-        def periods(counts: tuple[int, ...]) -> str:
-            ticks = (shown.training_span[0] + count - 1 for count in counts)
-            return ", ".join(map(shown.calendar.display, ticks))
-
-        chosen = periods(shown.chosen(self._field) or ()) if value is None else ""
-        self.control.setPlaceholderText(auto_text(chosen or None))
-        self.control.show_value(periods(value or ()))
+    def show_value(self, value: tuple[str, ...] | None, shown: Shown) -> None:
+        self.control.show_value(", ".join(value or ()))
 
     def _read(self, text: str) -> None:
         texts = [] if text.lower() == "auto" else re.split("[,;]", text)
         try:
-            counts = {self._count(each.strip()) for each in texts if each.strip()}
+            periods = sorted({each.strip() for each in texts} - {""}, key=time_span)
         except TourcastError as error:
             self.refused.emit(f"{self.control.accessibleName()}: {error}")
         else:
-            self.committed.emit(tuple(sorted(counts)) or None)
-
-    def _count(self, text: str) -> int:
-        calendar, (first, last) = self._shown.calendar, self._shown.training_span
-        if not first < (tick := calendar.span(text)[0]) < last:
-            inside = calendar.display_span(first + 1, last - 1)
-            raise TourcastError(f"{calendar.display(tick)} is not within {inside}.")
-        return tick - first + 1
+            self.committed.emit(tuple(periods) or None)
 
 
 def plain_editor(field: str, title: str, annotation: Any) -> Editor:
     kind, is_optional = bare_type(annotation)
     if field == "changepoints":
-        return PeriodsEditor(field, title)
+        return PeriodsEditor(title)
     if kind is bool or get_origin(kind) is Literal:
         return ChoiceEditor(field, title, get_args(kind) or (True, False), is_optional)
     return NumbersEditor(field, title, get_origin(kind) is tuple, is_optional)

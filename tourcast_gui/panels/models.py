@@ -77,13 +77,7 @@ class ModelsPanel(Pane):
         if shown_spec := self._edited or (self._automatic and self._automatic[1]):
             is_current = baseline and summary and summary.spec == shown_spec
             weights = baseline.forecast.weights if baseline else ()
-            shown = Shown(
-                summary if is_current else None,
-                weights,
-                is_advanced,
-                calendar=entry.series.calendar,
-                training_span=document.training_span,
-            )
+            shown = Shown(summary if is_current else None, weights, is_advanced)
             self.form.show_value(shown_spec, shown)
         if failure := document.failure:
             self.notes.say(failure.message, "error")
