@@ -37,7 +37,7 @@ def test_errors_have_a_closed_form_under_steady_growth():
 def test_every_member_has_its_own_row():
     backtest = run_backtest(Request(series=monthly(arrivals()), horizon=6))
     assert len(backtest.forecasts) == len(backtest.baseline.summary.members) + 2
-    assert backtest.typical_error < backtest.accuracy(YARDSTICK).mape
+    assert backtest.typical_error() < backtest.typical_error(YARDSTICK)
 
 
 def test_too_short_a_series_is_refused():

@@ -37,10 +37,10 @@ class Backtest:
         errors = np.abs(percent_errors(self.actual, self.forecasts[name]))
         return np.array([mean_of_known(column) for column in errors.T])
 
-    @property
-    def typical_error(self) -> float:
-        """MAPE over all origins and horizons."""
-        return self.accuracy().mape
+    def typical_error(self, name: str = FORECAST) -> float:
+        """MAPE up to a year ahead, to match the headline figure that it stands beside."""
+        errors = percent_errors(self.actual, self.forecasts[name])
+        return mean_of_known(np.abs(errors[:, : round(self.baseline.history.calendar.per_year)]))
 
     @property
     def sentence(self) -> str:

@@ -33,7 +33,7 @@ def attention(forecasts: Forecasts, name: str) -> Attention:
     if baseline.is_recovering:
         doubts.append("It is still in or recovering from an interruption.")
     if backtest := forecasts.backtests.get(name):
-        error, naive = backtest.typical_error, backtest.accuracy(YARDSTICK).mape
+        error, naive = backtest.typical_error(), backtest.typical_error(YARDSTICK)
         factor, points = _WORSE_THAN_NAIVE
         if error > _LARGE_ERROR:
             doubts.append(f"It has typically been off by {percent(error, 0)}.")

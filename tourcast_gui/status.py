@@ -51,7 +51,7 @@ class StatusLine(QStatusBar):
         )
         text += f" (80% range: {compact(figure.low)} to {compact(figure.high)})."
         backtest = document.forecasts.backtests.get(result.baseline.history.name)
-        if backtest and np.isfinite(error := backtest.typical_error):
+        if backtest and np.isfinite(error := backtest.typical_error()):
             text += f" Typical error {percent(error, 0 if error >= 1 else 1)}"
             text += " in normal times." if result.baseline.is_recovering else "."
         self.sentence.setText(text)

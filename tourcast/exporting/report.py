@@ -107,7 +107,7 @@ class Subject:
     def error(self) -> tuple[float, str]:
         """The typical error as a fraction, and what it was measured on."""
         if self.backtest:
-            return self.backtest.typical_error / 100, "Backtest"
+            return self.backtest.typical_error() / 100, "Backtest"
         return self.result.baseline.fit_accuracy().mape / 100, "Fit"
 
 

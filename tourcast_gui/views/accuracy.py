@@ -96,7 +96,7 @@ class AccuracyView(Pane):
 
 
 def _detail(backtest: Backtest) -> str:
-    ours, naive = backtest.typical_error, backtest.accuracy(YARDSTICK).mape
+    ours, naive = backtest.accuracy().mape, backtest.accuracy(YARDSTICK).mape
     sentences = []
     if np.isfinite([ours, naive]).all():
         sentences.append(

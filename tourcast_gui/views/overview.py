@@ -130,7 +130,7 @@ class Overview(QWidget):
         concern = attention(forecasts, name)
         if (result := forecasts.results.get(name)) is None:
             return _Row(name, made_from, attention=concern)
-        figure, error = headline(result), backtest.typical_error if backtest else math.nan
+        figure, error = headline(result), backtest.typical_error() if backtest else math.nan
         return _Row(name, made_from, figure.label, figure.value, figure.growth, error, concern)
 
     def _show(self) -> None:
