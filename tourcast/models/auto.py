@@ -66,7 +66,7 @@ def _seasonal(history: History, per_year: int) -> tuple[Member, ...]:
     )
     return (
         Member(spec=Sarima(d=1)),
-        Member(spec=reverting),
+        Member(spec=reverting, enabled=history.known > 2 * per_year + 3),
         Member(spec=Mlp(), weight=0.5),
         Member(spec=Growth(), weight=2, far_weight=7),
         Member(spec=Ets(trend="additive", transform="sqrt")),

@@ -1,6 +1,6 @@
 """The About box."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QWidget
 
@@ -45,7 +45,7 @@ class About(QDialog):
         )
         layout.setStretch(2, 1)
         self.setLayout(layout)
-        self.resize(900, 600)
+        self.resize(QSize(900, 600).boundedTo(self.screen().availableSize() * 0.85))
 
     def _show_licence(self, place: int) -> None:
         self.terms.setText(self._components[place].terms)

@@ -40,7 +40,7 @@ class Manual(QDialog):
             part.setFixedWidth(210)
         side = column(self.search, self.contents, self.back)
         self.setLayout(row(side, column(self.page, self.message), margin=10, spacing=10))
-        self.resize(QSize(1040, 700).boundedTo(self.screen().availableSize() * 0.92))
+        self.resize(QSize(1040, 700).boundedTo(self.screen().availableSize() * 0.85))
 
         self.contents.currentRowChanged.connect(self._turn_to)
         self.search.textChanged.connect(self._filter)

@@ -30,7 +30,13 @@ _CHOICES: dict[str, tuple[str, list[tuple[str, Any]]]] = {
     ),
     "fiscal_year": (
         "Fiscal years",
-        [_AUTO, ("Named by start", "starts"), ("Named by end", "ends"), ("None", "calendar")],
+        [
+            _AUTO,
+            ("Named by start", "starts"),
+            ("Named by end", "ends"),
+            ("None", "calendar"),
+            *((f"Q1 starts in {month.title()}", month) for month in ("april", "july", "october")),
+        ],
     ),
 }
 _TEXTS = {
