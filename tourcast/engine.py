@@ -14,7 +14,8 @@ from typing import Any
 
 from tourcast.worker import Failure, Worker
 
-_CACHED_BYTES = 200_000_000
+# The cache grows with the largest job, so that a project of any size can undo a change of model.
+_LEAST_CACHED_BYTES, _CACHED_BYTES_PER_INPUT, _CACHED_BYTES = 10_000_000, 300_000, 200_000_000
 _POLL_SECONDS = 0.1
 _log = logging.getLogger(__name__)
 
@@ -67,7 +68,7 @@ class Engine:
         self._lock = threading.Lock()
         self._jobs: dict[str, Job] = {}
         self._cache: OrderedDict[Task, tuple[Any, int]] = OrderedDict()  # result, size
-        self._cached_bytes = 0
+        self._cached_bytes, self._cache_room = 0, _LEAST_CACHED_BYTES
         self._workers: list[Worker] = []
         self._running: dict[Worker, Task] = {}
         self._wants_warm_worker = False
@@ -100,6 +101,7 @@ class Engine:
         with self._lock:
             self._drop(channel)
             self._jobs[channel] = job
+            self._cache_room = max(self._cache_room, job.size * _CACHED_BYTES_PER_INPUT)
             self._wake()
         return job
 
@@ -189,7 +191,7 @@ class Engine:
         if task[2] is None and outcome is not Worker.STOPPED and not isinstance(outcome, Failure):
             self._cache[task] = outcome, size
             self._cached_bytes += size
-            while self._cached_bytes > _CACHED_BYTES:
+            while self._cached_bytes > min(self._cache_room, _CACHED_BYTES):
                 self._cached_bytes -= self._cache.popitem(last=False)[1][1]
 
     def _jobs_wanting(self, task: Task) -> list[Job]:
