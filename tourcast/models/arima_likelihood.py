@@ -120,7 +120,8 @@ class Likelihood:
         echoes, data = rows[:unknowns], rows[unknowns:]
 
         system = (rows @ rows.T)[:unknowns]
-        system[:states] = _state_covariance(ar, ma, orders, self.season) @ system[:states]
+        has_ar = bool(orders.p or orders.seasonal_p)
+        system[:states] = _state_covariance(ar, ma, has_ar) @ system[:states]
         diagonal = system.reshape(-1)[:: len(rows) + 1]
         diagonal[:states] += 1
         diagonal[states:] += _RIDGE
@@ -154,31 +155,36 @@ def _padded(polynomial: Array, length: int) -> Array:
     return padded
 
 
-@lru_cache(maxsize=64)
-def _hankel_places(size: int) -> NDArray[np.intp]:
-    """Indexes a polynomial of degree `size` so that [i, j] is term i + j + 1, else the last."""
-    return np.minimum(np.add.outer(np.arange(size), np.arange(size)) + 1, size + 1)
+class _Places(NamedTuple):
+    """Index tables that turn a polynomial into a matrix. Past its end they find a zero."""
+
+    hankel: NDArray[np.intp]  # [i, j] is term i + j + 1
+    lower: NDArray[np.intp]  # [i, j] is term i - j
+    toeplitz: NDArray[np.intp]  # [i, j] is term |i - j|
+    # With `fold`, term j is added to [k, |k - j|] of a flattened matrix.
+    term: NDArray[np.intp]
+    fold: NDArray[np.intp]
 
 
 @lru_cache(maxsize=64)
-def _distances(size: int) -> NDArray[np.intp]:
-    return np.subtract.outer(np.arange(size), np.arange(size))
-
-
-def _state_covariance(ar: Array, ma: Array, orders: Orders, season: int) -> Array:
-    """The covariance of what values and shocks before the data add to its first periods."""
-    states = len(ma) - 1
-    from_shocks = _padded(ma, states + 2)[_hankel_places(states)]
-    if not (orders.p or orders.seasonal_p):
-        return from_shocks @ from_shocks
+def _places(states: int) -> _Places:
     size = states + 1
-    distances = _distances(size)
+    i, j = np.indices((states, states))
+    k, term = np.indices((size, size)).reshape(2, -1)
+    hankel, lower = np.minimum(i + j + 1, size), np.where(i < j, size, i - j)
+    return _Places(hankel, lower, np.abs(i - j), term, k * size + np.abs(k - term))
+
+
+def _state_covariance(ar: Array, ma: Array, has_ar: bool) -> Array:
+    """The covariance of what values and shocks before the data add to its first periods."""
+    size = len(ma)
+    places, ma_and_zero = _places(size - 1), _padded(ma, size + 1)
+    if not has_ar:
+        from_shocks = ma_and_zero[places.hankel]
+        return from_shocks @ from_shocks
     weights = scipy.signal.lfilter(ma, ar, _padded(ar[:1], size))
     # The autocovariances solve: sum over j of ar[j] * gamma[|k - j|] = sum of ma[k + j] * psi[j].
-    places = np.abs(distances) + size * np.arange(size)[:, None]
-    equations = np.bincount(places.ravel(), np.tile(ar, size), size * size).reshape(size, size)
-    gamma = scipy.linalg.lapack.dgesv(equations, np.correlate(ma, weights, "full")[states:])[2]
-    # A negative distance indexes the zero padding, which makes these matrices lower triangular.
-    distances = distances[:states, :states]
-    ar_matrix, ma_matrix = _padded(ar, 2 * size)[distances], _padded(ma, 2 * size)[distances]
-    return ar_matrix @ gamma[np.abs(distances)] @ ar_matrix.T - ma_matrix @ ma_matrix.T
+    equations = np.bincount(places.fold, ar[places.term], size * size).reshape(size, size)
+    gamma = scipy.linalg.lapack.dgesv(equations, np.correlate(ma, weights, "full")[size - 1 :])[2]
+    ar_matrix, ma_matrix = _padded(ar, size + 1)[places.lower], ma_and_zero[places.lower]
+    return ar_matrix @ gamma[places.toeplitz] @ ar_matrix.T - ma_matrix @ ma_matrix.T

@@ -31,7 +31,8 @@ def sheet_from_bytes(file: str, data: bytes, delimiter: str = "") -> Sheet:
     import chardet
 
     # Figures are the same in every code page, and would drown the few letters that differ.
-    letters = _FIGURES.sub(b" ", data[:_SAMPLED_BYTES]) + data[_SAMPLED_BYTES:]
+    rest = b"" if data.isascii() else data[_SAMPLED_BYTES:]
+    letters = _FIGURES.sub(b" ", data[:_SAMPLED_BYTES]) + rest
     found = chardet.detect(letters, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     text = data.decode(found["encoding"] or "utf-8", errors="replace")
     if not text or text.isspace():
