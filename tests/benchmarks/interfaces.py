@@ -1,6 +1,7 @@
 """Times each feature from Python, the command line and a bundle, on made-up inputs of two sizes.
 
-python -m tests.benchmarks.interfaces [PATH OF A BUNDLE'S COMMAND LINE]
+xvfb-run -a -s "-screen 0 1366x768x24 -noreset" \\
+    python -m tests.benchmarks.interfaces [dist/tourcast/tourcast]
 """
 
 import contextlib
@@ -133,6 +134,36 @@ def time_cores():
     )
 
 
+def time_launch(bundle):
+    """From starting a program until xdotool sees its window."""
+    bare = (
+        "import pyqtgraph as g; g.mkQApp(); w = g.PlotWidget(); w.setWindowTitle('Tourcast bare')"
+    )
+    commands = [sys.executable, "-c", f"{bare}; w.show(); g.exec()"], [f"{bundle}-gui"]
+    search = ["xdotool", "search", "--onlyvisible", "--name", "Tourcast"]
+
+    def launch(command, settings):
+        began = time.perf_counter()
+        with subprocess.Popen(command, env=os.environ | {"XDG_CONFIG_HOME": settings}) as program:
+            while subprocess.run(search, capture_output=True).returncode:
+                assert program.poll() is None, "It ended without a window."
+                time.sleep(0.005)
+            taken = time.perf_counter() - began
+            program.kill()
+        time.sleep(1)
+        return taken
+
+    with tempfile.TemporaryDirectory() as settings:
+        theirs, ours = np.median(
+            [[launch(c, settings) for c in commands] for _ in range(7)], axis=0
+        )
+    row = ["The bundle's launch", f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.2f}x"]
+    print_table(["Job", "Tourcast, s", "A bare window, s", "Ratio"], [row])
+
+
 if __name__ == "__main__":
-    time_cores()
-    time_features(Path(sys.argv[1]).resolve() if sys.argv[1:] else None)
+    built = Path(sys.argv[1]).absolute() if sys.argv[1:] else None
+    time_cores()  # first, because it reads the peak memory of this process and its children
+    if built:
+        time_launch(built)
+    time_features(built)

@@ -136,12 +136,9 @@ def _study():
 
 def full_project():
     north, south = arrivals(72, 1), arrivals(72, 2)
-    every_model = Combination(
-        members=(
-            *tuple(Member(spec=model()) for name, model in MODELS.items() if name != "combination"),
-            Member(spec={"name": "prophet", "changepoints": ["2015-06"]}, weight=2, far_weight=3),
-        )
-    )
+    members = [Member(spec=model()) for name, model in MODELS.items() if name != "combination"]
+    bent = Member(spec={"name": "prophet", "changepoints": ["2015-06"]}, weight=2, far_weight=3)
+    every_model = Combination(members=(*members, bent))
     futures = (
         FutureValue(period="2018-01", value=80),
         FutureValue(period="2018-01", value=90, scenario="High"),
