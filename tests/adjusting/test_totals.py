@@ -162,3 +162,13 @@ def test_parts_add_up_after_any_adjustments(plans, seed):
         for typed in plans[name]["overrides"][-1:]:
             if typed.kind == "value" and typed.first != "2014-01":
                 assert world[name].final[5] == pytest.approx(typed.figure)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_adding_up_alone_never_looks_like_an_adjustment(seed):
+    rng = np.random.default_rng(seed)
+    levels = zip("TSABC", (1000, 900, 600, 300, 100), strict=True)
+    baselines = (flat(name, level, level * rng.uniform(0.8, 1.2, 12)) for name, level in levels)
+    world = World(*baselines, T=("S", "C"), S=("A", "B"))
+    for name in "TSABC":
+        np.testing.assert_array_equal(world[name].final, world[name].base)

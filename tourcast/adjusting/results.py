@@ -73,6 +73,8 @@ class Results:
         events, overrides = (own.events, own.overrides) if own else (nothing, nothing)
         allocated = final - base - events - overrides
         allocated[np.abs(allocated) <= 1e-9 * (np.abs(final) + np.abs(base))] = 0
+        # Rounding in the sums must not pass for an adjustment.
+        final = np.where(np.any([events, overrides, allocated], axis=0), final, base)
         plan = self.project.entry(name).plan
         shown = [event for event in plan.events if event.applies_in(self.scenario)]
         notes += filter(None, (_why_idle(event, baseline) for event in shown))
