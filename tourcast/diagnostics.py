@@ -27,8 +27,7 @@ class Diagnostics:
     of_residuals: Correlogram
     of_differences: Correlogram  # the series, transformed and differenced as SARIMA does it
     differencing: str  # that, in words
-    ljung_box_p: float  # NaN where there are too few residuals
-    verdict: str
+    verdict: str  # of the Ljung-Box test
     turns: Array  # (turns, season): the latest years or weeks, one a row
     turn_starts: tuple[int, ...]  # each row's first tick
     seasonal_percent: Array  # (season,): how far each position lies above or below the average
@@ -62,7 +61,6 @@ def diagnose(baseline: Baseline) -> Diagnostics:
         of_residuals,
         _correlogram(differences, most),
         f"differenced at lag {' and '.join(map(str, lags))}" if lags else "not differenced",
-        p_value,
         _verdict(p_value),
         series.at(starts[:, None] + np.arange(season)),
         tuple(starts.tolist()),

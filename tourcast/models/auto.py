@@ -21,10 +21,9 @@ class Auto(Spec):
     name: Literal["auto"] = "auto"
 
     def fit(self, history: History) -> Fit:
-        per_year = max(history.seasons, default=1)
-        if per_year > 12:
+        if history.has_short_periods:
             return short_periods.recipe(history).fit(history)
-        members = _yearly(history) if per_year == 1 else _seasonal(history, int(per_year))
+        members = _seasonal(history) if history.seasons else _yearly(history)
         if any(not regressor.is_holiday for regressor in history.regressors):
             members = tuple(map(_favouring_drivers, members))
         return Combination(members=members, rule="weighted mean").fit(history)
@@ -42,7 +41,8 @@ def _yearly(history: History) -> tuple[Member, ...]:
     )
 
 
-def _seasonal(history: History, per_year: int) -> tuple[Member, ...]:
+def _seasonal(history: History) -> tuple[Member, ...]:
+    per_year = history.per_year
     if history.known < 2 * per_year:
         has_one_year = history.known >= per_year
         return (

@@ -28,7 +28,6 @@ class History:
     regressors: tuple[Regressor, ...] = ()
     partners: tuple[Regressor, ...] = ()  # series modelled jointly; they end with `values`
     floor: float = -np.inf
-    ceiling: float = np.inf
     tick_of: Callable[[str], int] = int  # for a period named in a spec; the first is `phase`
     is_sparse: bool = False  # the values stand for rare counts, where a spike is nothing odd
 
@@ -44,9 +43,14 @@ class History:
         return max((each for each in self.whole_seasons if len(self.values) >= 2 * each), default=1)
 
     @property
+    def per_year(self) -> float:
+        """Periods in a year, unless the long cycles have been taken out for a model."""
+        return max(self.seasons, default=1)
+
+    @property
     def has_short_periods(self) -> bool:
         """Whether the data are weekly or finer."""
-        return len(self.seasons) > 1 or max(self.seasons, default=1) > 12
+        return len(self.seasons) > 1 or self.per_year > 12
 
     @property
     def day(self) -> int:

@@ -33,7 +33,7 @@ def pooled_paths(
     paths = np.empty_like(forecasts[0].paths)
     for index, forecast in enumerate(forecasts):
         paths[source == index] = forecast.paths[source == index]
-    per_year = max(history.seasons, default=1)
+    per_year = history.per_year
     if history.floor == 0 and per_year in _SCORES_BY_PERIODS_A_YEAR:
         spread = _root_spread(forecasts, weights, point, history, int(per_year))
         scores = np.interp(
@@ -45,7 +45,7 @@ def pooled_paths(
         paths = np.maximum(np.sqrt(point) + spread * scores[ranks], 0) ** 2
     else:
         paths += point - np.median(paths, axis=0)
-    return paths.clip(history.floor, history.ceiling)
+    return paths.clip(history.floor)
 
 
 def _ranks(paths: Array, per_year: int) -> np.ndarray:

@@ -101,7 +101,7 @@ class _CombinedFit(Fit):
 
     def _weights(self, horizon: int) -> Array:
         """(members, horizon)."""
-        years = np.arange(horizon) / max(self._history.seasons, default=1)
+        years = np.arange(horizon) / self._history.per_year
         weights = self._near[:, None] + np.outer(
             self._far - self._near, (years / _FAR_YEARS).clip(0, 1)
         )

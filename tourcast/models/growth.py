@@ -32,8 +32,8 @@ class Growth(Spec):
 
     def fit(self, history: History) -> Fit:
         checkpoint()
-        per_year = max(history.seasons, default=1)
-        if per_year > 12:
+        per_year = history.per_year
+        if history.has_short_periods:
             raise TourcastError(f"{self.title} is for yearly, quarterly and monthly data.")
         if history.known < max(2 * per_year, 3):
             raise TourcastError(f"{self.title} needs at least {max(2 * per_year, 3):g} values.")
@@ -72,8 +72,8 @@ class _GrowthFit(Fit):
         # The two kinds of doubt share their draws, so scale their sum back to the right size.
         shocks = lasting * wander + passing * draws
         shocks *= np.minimum(np.hypot(lasting, passing), 1.5) / (shocks.std(axis=0) + 1e-300)
-        bounds = self._history.floor, self._history.ceiling
-        return Forecast(point.clip(*bounds), (point * np.exp(shocks)).clip(*bounds))
+        floor = self._history.floor
+        return Forecast(point.clip(floor), (point * np.exp(shocks)).clip(floor))
 
     def one_step(self, history: History) -> Array:
         known = np.isfinite(history.values)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import scipy
 
+from tourcast import robust
 from tourcast.errors import TourcastError
 from tourcast.frozen import Array, Ticks
 from tourcast.models.arima_likelihood import difference_polynomial
@@ -131,7 +132,7 @@ class NetworkFit(Fit):
 
     def _differenced(self, values: Array) -> Array:
         lag = self._design.difference
-        return np.r_[np.full(lag, np.nan), values[lag:] - values[:-lag]] if lag else values
+        return robust.changes(values, lag) if lag else values
 
     def _undifferenced(self, standard: Array, values: Array, times: Ticks) -> Array:
         lag = self._design.difference

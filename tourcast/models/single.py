@@ -141,9 +141,7 @@ class _OnOriginalScale(Fit):
     def _restored(self, inner: Array, history: History, start: int) -> Array:
         if self._cycles:
             inner = self._cycles.restored(inner, history, start)
-        values = np.clip(
-            self._transform.backward(inner), self._history.floor, self._history.ceiling
-        )
+        values = self._transform.backward(inner).clip(self._history.floor)
         values[..., self._closures.at(start + np.arange(inner.shape[-1]))] = 0
         return values
 

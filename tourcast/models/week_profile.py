@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from tourcast.frozen import Array, Ticks
+from tourcast.robust import median
 
 _WEEKS = 60
 _HALF_LIVES = (2, 4, 8, 16, 32)  # in weeks
@@ -19,13 +20,9 @@ def known_mean(values: Array, axis: int) -> Array:
     return np.nansum(values, axis=axis) / np.maximum(np.isfinite(values).sum(axis=axis), 1)
 
 
-def _usual(weeks: Array) -> Array:
-    return np.ma.median(np.ma.masked_invalid(weeks), axis=0).filled(np.nan)
-
-
 def _levelled(weeks: Array) -> Array:
     """Without each week's own level, nor the growth within it, which would pass for a cycle."""
-    levels = np.nanmedian(weeks - _usual(weeks), axis=1)
+    levels = np.nanmedian(weeks - median(weeks.T), axis=1)
     growth = np.median(np.diff(levels)) if len(weeks) > 1 else 0
     return weeks - levels[:, None] - growth * np.arange(weeks.shape[1]) / weeks.shape[1]
 
@@ -66,7 +63,7 @@ class WeekProfile:
         """With odd values and odd days pulled in."""
         if len(weeks) < 3:
             return weeks
-        complete = np.nan_to_num(np.where(np.isnan(weeks), _usual(weeks), weeks))
+        complete = np.nan_to_num(np.where(np.isnan(weeks), median(weeks.T), weeks))
         nearby = scipy.ndimage.median_filter(complete, (min(len(weeks), 9), 1), mode="reflect")
         distances = weeks - nearby
         sizes = 1.25 * known_mean(np.abs(distances).reshape(-1, self._day), axis=0)

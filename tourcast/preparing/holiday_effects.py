@@ -4,7 +4,7 @@ import numpy as np
 
 from tourcast.frozen import Array
 from tourcast.models.base import Regressor
-from tourcast.preparing.robust import changes, logs, median, neighbours, spread
+from tourcast.robust import changes, logs, median, neighbours, spread
 
 _MOST_HOLIDAYS = 4
 # Year-on-year changes share each year with their neighbours, which inflates t by about a quarter.

@@ -4,7 +4,7 @@ import numpy as np
 
 from tourcast.frozen import Array
 from tourcast.preparing.normal import Normal
-from tourcast.preparing.robust import changes, logs, median
+from tourcast.robust import changes, logs, median
 
 _LOW = 0.7  # of normal: below this, a period is still interrupted
 _COLLAPSE = 0.55  # of normal: an interruption goes at least this low

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourcast.frozen import Array
-from tourcast.preparing.robust import changes, logs, median, spread
+from tourcast.robust import changes, logs, median, spread
 
 _YEARS_OF_SHAPE = 3
 _YEARS_OF_NOISE = 8

@@ -4,7 +4,7 @@ import numpy as np
 
 from tourcast.frozen import Array, Mask
 from tourcast.models.gaps import seasonal_shape
-from tourcast.preparing.robust import changes, logs, median, neighbours, spread
+from tourcast.robust import changes, logs, median, neighbours, spread
 
 _OUTLIER_SIGMAS, _NEIGHBOUR_SIGMAS = 6, 3
 _SHIFT_SIGMAS, _SMALLEST_SHIFT = 6, np.log(1.25)

@@ -17,7 +17,7 @@ from tourcast.preparing.coarse import CoarseView
 from tourcast.preparing.holiday_effects import holiday_effects
 from tourcast.preparing.interruptions import find_interruptions
 from tourcast.preparing.outliers import find_level_shifts, find_outliers, shift_size
-from tourcast.preparing.robust import runs
+from tourcast.robust import runs
 from tourcast.series import Series
 
 Span = tuple[int, int]

@@ -12,7 +12,7 @@ from tourcast.frozen import Array
 from tourcast.models.draws import PATHS
 from tourcast.preparing.interruptions import slump_share
 from tourcast.preparing.normal import Normal
-from tourcast.preparing.robust import median
+from tourcast.robust import median
 
 _HALF_LIVES = np.geomspace(0.04, 4, 30)  # in years
 # The longer an interruption has lasted, the slower the way back: years lasted, median half-life.

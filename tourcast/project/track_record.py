@@ -65,7 +65,6 @@ class Record:
     actual: Array  # NaN where it has not happened yet
     errors: Array  # percent of the actual value
     typical_error: float  # MAPE
-    baseline_error: float  # the same, had nothing been adjusted
     inside: int  # actual values within the 80% range
     verdicts: tuple[Verdict, ...]
 
@@ -100,7 +99,6 @@ def track_record(published: PublishedForecast, entry: Entry) -> Record:
         actual,
         errors,
         mean_of_known(np.abs(errors)),
-        mean_of_known(np.abs(percent_errors(actual, base))),
         int(((low <= actual) & (actual <= high)).sum()),
         tuple(verdicts),
     )
