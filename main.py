@@ -2,7 +2,7 @@
 
 import sys
 
-from tourcast_gui.app import main
+from tourcast_gui.shell.app import main
 
 if __name__ == "__main__":
     sys.exit(main())

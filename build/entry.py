@@ -16,7 +16,7 @@ def main() -> int:
         else:
             from smoke.command import main as run
     elif is_window:
-        from tourcast_gui.app import main as run
+        from tourcast_gui.shell.app import main as run
     else:
         from tourcast.cli import main as run
     return run()

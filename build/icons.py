@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
-from tourcast.assets import RESOURCES
+from tourcast.core.assets import RESOURCES
 
 SVG = RESOURCES / "icons" / "tourcast.svg"
 

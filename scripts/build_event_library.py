@@ -15,8 +15,8 @@ import pandas as pd
 from tourcast.adjusting.host import Host
 from tourcast.adjusting.library import LIBRARY_FILE, STUDY_HOSTS, WORLD_CUP
 from tourcast.adjusting.measure import PastEvent, measure_host
-from tourcast.periods import MONTHLY
-from tourcast.series import Series
+from tourcast.core.periods import MONTHLY
+from tourcast.core.series import Series
 
 BORDER, HOTELS = "Arrivals at the border", "Arrivals at hotels"
 HOTEL_COUNTRIES = "Austria Belgium France Germany Greece Italy Netherlands Portugal".split()  # noqa: SIM905

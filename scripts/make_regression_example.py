@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tourcast.regression.loading import EXAMPLE
+from tourcast.reading.panels import EXAMPLE
 
 SEED, CEILING = 6, 4.0
 YEARS = np.arange(2011, 2026)

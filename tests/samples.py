@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tourcast.assets import RESOURCES
-from tourcast.models.base import History
-from tourcast.periods import MONTHLY, QUARTERLY, YEARLY
-from tourcast.series import Series
+from tourcast.core.assets import RESOURCES
+from tourcast.core.periods import MONTHLY, QUARTERLY, YEARLY
+from tourcast.core.series import Series
+from tourcast.models.fitting.base import History
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 DATA = Path(__file__).parent / "data"

@@ -4,8 +4,8 @@ import os
 import time
 from pathlib import Path
 
-from tourcast.errors import TourcastError
-from tourcast.progress import checkpoint
+from tourcast.core.errors import TourcastError
+from tourcast.core.progress import checkpoint
 
 
 def square(number):

@@ -7,7 +7,7 @@ import pytest
 import tourcast
 from tests.samples import arrivals
 from tourcast.cli import main
-from tourcast.models.sarima import Sarima
+from tourcast.models.sarima.model import Sarima
 
 MONTHS = pd.period_range("2012-01", periods=96, freq="M", name="month")
 SERIES = pd.Series(arrivals(), MONTHS, name="Arrivals")

@@ -2,19 +2,19 @@
 
 from typing import TYPE_CHECKING, Any
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
+from tourcast.core.version import __version__
 
 if TYPE_CHECKING:
-    from tourcast.api import forecast
+    from tourcast.api import Event, Exclusion, Override, forecast
 
-__version__ = "0.1.0"
-__all__ = ["TourcastError", "forecast"]
+__all__ = ["Event", "Exclusion", "Override", "TourcastError", "__version__", "forecast"]
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that the window can open before the scientific stack does.
-    if name == "forecast":
-        from tourcast.api import forecast
+    if name in __all__:
+        from importlib import import_module
 
-        return forecast
+        return getattr(import_module("tourcast.api"), name)
     raise AttributeError(f"module 'tourcast' has no attribute {name!r}")

@@ -1,23 +1,30 @@
-"""Tourcast from Python: `tourcast.forecast(series, horizon).to_frame()`."""
+"""Tourcast from Python: `tourcast.forecast` and `tourcast.regression.regress`."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
 from numbers import Integral
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tourcast.adjusting.event import DEFAULT_RULE, Event, Rule
 from tourcast.adjusting.override import Override
 from tourcast.adjusting.result import Result
-from tourcast.adjusting.results import Results
-from tourcast.cli.settings import Settings, as_events, as_override, as_recovery
-from tourcast.errors import TourcastError
-from tourcast.models.base import Spec
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Exclusion, Recovery
+from tourcast.core.errors import TourcastError
+from tourcast.core.series import Series
+from tourcast.exporting.regression_report import Report
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Exclusion, Recovery
+from tourcast.models.fitting.base import Spec
 from tourcast.project.editing import unique_name
 from tourcast.project.model import Entry, Project
+from tourcast.project.results import Results
+from tourcast.project.settings import Settings, as_events, as_override, as_recovery
 from tourcast.reading.from_pandas import series_from_pandas
-from tourcast.series import Series
+from tourcast.reading.panels import panel_from_frame, read_panel, with_loaded_future
+from tourcast.regression.analysis import analyse
+from tourcast.regression.guessing import first_study
+from tourcast.regression.panel import Panel
+from tourcast.regression.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,6 +80,34 @@ def forecast(
     result = Results(project, {own.name: baseline}).get(own.name)
     assert result is not None
     return result
+
+
+def regress(
+    data: "pd.DataFrame | str | Path | Study",
+    *,
+    future: "pd.DataFrame | str | Path | None" = None,
+    **settings: Any,
+) -> Report:
+    """Fit, rank and forecast. `settings` are fields of `Study`; those not given are guessed.
+
+    `future` holds later values of the factors, under the panel's own titles.
+    """
+    study = (
+        data.replace(**settings)
+        if isinstance(data, Study)
+        else first_study(_panel(data), **settings)
+    )
+    if future is not None:
+        study = with_loaded_future(study, _panel(future))
+    return Report(study, analyse(study))
+
+
+def _panel(data: "pd.DataFrame | str | Path") -> Panel:
+    if isinstance(data, str | Path):
+        return read_panel(data)
+    if not hasattr(data, "columns"):
+        raise TourcastError("A panel is a pandas DataFrame, or the path of a file.")
+    return panel_from_frame(data)
 
 
 def _listed(values: Any) -> list[Any]:

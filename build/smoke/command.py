@@ -21,7 +21,7 @@ from smoke.sample import (
     require,
     write_workbook,
 )
-from tourcast.regression.loading import EXAMPLE
+from tourcast.reading.panels import EXAMPLE
 
 _PATIENCE_SECONDS = 900
 

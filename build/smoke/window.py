@@ -15,17 +15,17 @@ from python_calamine import CalamineWorkbook
 
 from smoke.sample import MARKETS, PROJECT, REPORT, SHOWN, WORKBOOK, check_forecast, require
 from tourcast.adjusting.result import Result
-from tourcast.examples import EXAMPLES
-from tourcast.holidays_calendar import countries, holiday_regressors
-from tourcast.models.registry import MODELS, spec_from
+from tourcast.core.holidays import countries, holiday_regressors
+from tourcast.models.fitting.registry import MODELS, spec_from
 from tourcast.project.editing import without_series
 from tourcast.project.file import load_project
-from tourcast.regression.loading import EXAMPLE
-from tourcast_gui.app import launched
+from tourcast.reading.examples import EXAMPLES
+from tourcast.reading.panels import EXAMPLE
 from tourcast_gui.help.about import About
 from tourcast_gui.help.errors import log_file
 from tourcast_gui.help.manual import Manual
-from tourcast_gui.window import MainWindow
+from tourcast_gui.shell.app import launched
+from tourcast_gui.shell.window import MainWindow
 
 _PATIENCE_SECONDS = 300
 

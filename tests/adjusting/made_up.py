@@ -7,12 +7,12 @@ import numpy as np
 from tests.samples import monthly
 from tourcast.adjusting.host import Host
 from tourcast.adjusting.override import Override
-from tourcast.adjusting.results import Results
-from tourcast.baseline import Baseline
-from tourcast.models.base import Forecast, Summary
-from tourcast.models.draws import normal_draws
+from tourcast.forecasting.baseline import Baseline
+from tourcast.models.fitting.base import Forecast, Summary
+from tourcast.models.fitting.draws import normal_draws
 from tourcast.models.naive import SeasonalNaive
 from tourcast.project.model import BASE, Entry, Project
+from tourcast.project.results import Results
 
 
 def baseline(series, point, spread=0.05):

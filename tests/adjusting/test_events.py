@@ -12,10 +12,10 @@ from tourcast.adjusting.host import Host
 from tourcast.adjusting.library import STUDY_HOSTS, hosts_of, library
 from tourcast.adjusting.measure import PastEvent, measure_host, typed_host
 from tourcast.adjusting.presets import STUDY, new_event
-from tourcast.errors import TourcastError
-from tourcast.periods import DAILY, MONTHLY, QUARTERLY, YEARLY, Calendar, Frequency
-from tourcast.plan import Method
-from tourcast.series import Kind, Series
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import DAILY, MONTHLY, QUARTERLY, YEARLY, Calendar, Frequency
+from tourcast.core.series import Kind, Series
+from tourcast.forecasting.request import Method
 
 JUNE = 5
 WEEKLY = Calendar(frequency=Frequency.WEEKLY, weekdays=(0,))

@@ -5,8 +5,8 @@ from scipy.stats import norm
 from tests.adjusting.made_up import World, baseline
 from tests.samples import monthly
 from tourcast.adjusting.outlook import headline, outlook
-from tourcast.periods import DAILY, YEARLY
-from tourcast.series import Kind, Series
+from tourcast.core.periods import DAILY, YEARLY
+from tourcast.core.series import Kind, Series
 
 
 def result(values=(80,) * 12 + (100,) * 12 + (110,) * 4, **fields):

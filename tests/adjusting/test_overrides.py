@@ -4,8 +4,8 @@ import pytest
 from tests.adjusting.made_up import World, flat, override
 from tourcast.adjusting.event import Event
 from tourcast.adjusting.override import Override, edited_by_period
-from tourcast.errors import TourcastError
-from tourcast.periods import MONTHLY
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import MONTHLY
 
 
 def world(*overrides, **plan):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.adjusting.made_up import World, assert_adds_up, flat, hosts, override
 from tourcast.adjusting.event import Event
-from tourcast.adjusting.results import WAITING, Results
-from tourcast.series import Kind
+from tourcast.core.series import Kind
+from tourcast.project.results import WAITING, Results
 
 SUMMER = np.array([0, 0, 0, 0, 1, 1, 1, 1, 1, 0, 0, 0])
 

@@ -11,10 +11,11 @@ import numpy as np
 from tests.benchmarks.cases import CALENDARS, Case, after_the_pandemic, competition
 from tests.benchmarks.peers import ask_peer, print_table
 from tests.samples import SHARED
-from tourcast.baseline import interval
-from tourcast.engine import Engine
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Request, Training
+from tourcast.forecasting import FITTING_MODULES
+from tourcast.forecasting.baseline import interval
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Request, Training
+from tourcast.running.engine import Engine
 
 PEERS = ("SeasonalNaive", "AutoETS", "AutoTheta", "AutoARIMA")
 ORIGINS = ("2022-12", "2023-06", "2023-12", "2024-06", "2024-12")
@@ -115,7 +116,7 @@ if __name__ == "__main__":
     parser.add_argument("--peers", action="store_true", help="run the peers too")
     parser.add_argument("--validation", action="store_true", help="use no test period")
     arguments = parser.parse_args()
-    with Engine() as engine:
+    with Engine(preload=FITTING_MODULES) as engine:
         score_competition(engine, PEERS * arguments.peers, arguments.validation)
         if SHARED.exists() and not arguments.validation:
             score_pandemic(engine, (*PEERS, "Prophet") * arguments.peers)

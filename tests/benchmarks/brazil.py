@@ -5,9 +5,9 @@ python -m tests.benchmarks.brazil
 
 from tests.benchmarks.peers import print_table
 from tests.samples import shared_series
-from tourcast.accuracy import measure
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Method, Request
+from tourcast.forecasting.accuracy import measure
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Method, Request
 
 STUDY = {"sarima": "7.83", "mlp": "10.93", "sarima+mlp": "7.41", "auto": ""}
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from tests.benchmarks.peers import print_table
 from tests.samples import arrivals, monthly
-from tourcast.backtest import run_backtest
-from tourcast.engine import Engine
-from tourcast.models.registry import MODELS
-from tourcast.periods import DAILY
-from tourcast.plan import Method, Request
+from tourcast.core.periods import DAILY
+from tourcast.forecasting import FITTING_MODULES
+from tourcast.forecasting.backtest import run_backtest
+from tourcast.forecasting.request import Method, Request
+from tourcast.models.fitting.registry import MODELS
+from tourcast.running.engine import Engine
 
 
 def slowest_cancel(engine, request):
@@ -29,7 +30,7 @@ def slowest_cancel(engine, request):
 if __name__ == "__main__":
     days = monthly(np.random.default_rng(0).poisson(900, 3650)).replace(calendar=DAILY)
     rows = []
-    with Engine(1) as engine:
+    with Engine(1, preload=FITTING_MODULES) as engine:
         for case, series in {
             "25 years of months": monthly(arrivals(300)),
             "10 years of days": days,

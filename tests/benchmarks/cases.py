@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tests.samples import shared_series
-from tourcast.periods import MONTHLY, QUARTERLY, YEARLY
-from tourcast.series import Series
+from tourcast.core.periods import MONTHLY, QUARTERLY, YEARLY
+from tourcast.core.series import Series
 
 CALENDARS = {"monthly": MONTHLY, "quarterly": QUARTERLY, "yearly": YEARLY}
 HOTELS = ("germany", "portugal", "greece", "austria", "italy", "netherlands", "belgium")

@@ -11,7 +11,7 @@ from tests.samples import arrivals, monthly
 from tourcast.adjusting.effect import effect_of
 from tourcast.adjusting.event import Event
 from tourcast.adjusting.library import WORLD_CUP, hosts_of, library
-from tourcast.periods import MONTHLY
+from tourcast.core.periods import MONTHLY
 from tourcast.project.file import load_project, save_project
 
 RULES = {"Default (shrunk median)": "median", "Plain mean": "mean", "No adjustment": None}

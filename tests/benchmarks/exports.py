@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tests.exporting.reports import markets, project_of, report_of
 from tests.samples import arrivals, monthly
-from tourcast.periods import Calendar
-from tourcast.series import Series
+from tourcast.core.periods import Calendar
+from tourcast.core.series import Series
 from tourcast_gui.exporting.tasks import Task, carry_out
 
 SUFFIXES = (".xlsx", ".pdf", ".csv")

@@ -10,10 +10,10 @@ from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.cases import competition
 from tests.benchmarks.peers import ask_peer, print_table
-from tourcast.baseline import interval
-from tourcast.models.registry import spec_from
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Method, Request, Training
+from tourcast.forecasting.baseline import interval
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Method, Request, Training
+from tourcast.models.fitting.registry import spec_from
 
 
 def our_seconds(model, allseries, training=Training()):  # noqa: B008

@@ -20,9 +20,10 @@ from tests.benchmarks.cases import competition
 from tests.benchmarks.peers import print_table
 from tests.samples import arrivals, monthly
 from tourcast.cli import main
-from tourcast.engine import Engine
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Request
+from tourcast.forecasting import FITTING_MODULES
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Request
+from tourcast.running.engine import Engine
 
 OTHER_MODELS = (
     "sarima",
@@ -114,7 +115,7 @@ def time_cores():
     ]
 
     def run(workers):
-        with Engine(workers) as engine:
+        with Engine(workers, preload=FITTING_MODULES) as engine:
             return list(engine.run(compute_baseline, requests))
 
     one, two = seconds(run, 1), seconds(run, 2)

@@ -12,16 +12,16 @@ from threadpoolctl import threadpool_limits
 from tests.benchmarks.peers import ask_peer, print_table
 from tests.benchmarks.short_periods import dated_case, dated_series, mape
 from tests.samples import monthly, shared_file, shared_series
-from tourcast.errors import TourcastError
-from tourcast.holidays_calendar import holiday_regressors
+from tourcast.core.errors import TourcastError
+from tourcast.core.holidays import holiday_regressors
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Method, Request
 from tourcast.models.bagging import Bagged
-from tourcast.models.base import History
-from tourcast.models.networks import Mlp, PeriodicAr
-from tourcast.models.prophet import Prophet
-from tourcast.models.sarima import Sarima
+from tourcast.models.fitting.base import History
+from tourcast.models.networks.specs import Mlp, PeriodicAr
+from tourcast.models.prophet.model import Prophet
+from tourcast.models.sarima.model import Sarima
 from tourcast.models.var import Var
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Method, Request
 
 MONTHLY = ("brazil", "japan", "south_korea", "australia", "new_zealand", "germany_hotels")
 KOREA_ORIGINS = ("2023-12", "2024-03", "2024-06", "2024-09")

@@ -12,9 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.peers import ask_peer, print_table
 from tests.samples import shared_file
-from tourcast.baseline import interval
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Method, Request
+from tourcast.forecasting.baseline import interval
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Method, Request
 from tourcast.reading.from_pandas import series_from_pandas
 
 TSA_ORIGINS = ("2024-10-01", "2025-01-01", "2025-04-01", "2025-07-01")  # first days forecast

@@ -23,7 +23,7 @@ app.processEvents(); plot.repaint()
 import os, time; print(time.time(), time.thread_time(), flush=True); os._exit(0)
 """
 OURS = """
-from tourcast_gui.app import launched
+from tourcast_gui.shell.app import launched
 with launched() as window:
     window.repaint()
     import time; print(time.time(), time.thread_time(), flush=True)
@@ -78,7 +78,7 @@ class Bench:
         return map(max, zip(*times, strict=True))
 
     def load(self, series, model="auto", has_total=False):
-        from tourcast.plan import Method
+        from tourcast.forecasting.request import Method
         from tourcast.project.editing import with_new_total
         from tourcast.project.model import Entry, Project
 
@@ -139,8 +139,8 @@ class Bench:
     def long(self):
         import numpy as np
 
-        from tourcast.periods import Calendar
-        from tourcast.series import Series
+        from tourcast.core.periods import Calendar
+        from tourcast.core.series import Series
 
         hours = Calendar(frequency="intraday", step_minutes=60, steps_per_day=24)
         steps = np.arange(500_000)
@@ -200,7 +200,7 @@ def main():
         os.environ["XDG_CONFIG_HOME"] = settings
         if "launch" in parts:
             launch()
-        from tourcast_gui.app import launched
+        from tourcast_gui.shell.app import launched
 
         with launched() as window:
             bench = Bench(window)

@@ -5,11 +5,12 @@ import datetime
 from tests.samples import arrivals, monthly
 from tourcast.adjusting.event import event_from_text
 from tourcast.adjusting.override import Override
-from tourcast.exporting.report import Report, Selection
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Method
+from tourcast.exporting.report import Report
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Method
 from tourcast.project.model import BASE, Entry, Project, Target
-from tourcast.worker import attempt
+from tourcast.project.selection import Selection
+from tourcast.running.worker import attempt
 
 QUICK = Method(model="snaive")
 

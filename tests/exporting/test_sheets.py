@@ -4,7 +4,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.exporting.sheets import MAX_ROWS, new_workbook
 from tourcast.exporting.table import Cell, Column
 

@@ -11,14 +11,14 @@ from tests.exporting.libreoffice import recalculated
 from tests.exporting.reports import markets, project_of, report_of
 from tests.samples import arrivals, monthly
 from tourcast.adjusting.override import Override
-from tourcast.backtest import run_backtest
-from tourcast.errors import Cancelled, TourcastError
+from tourcast.core.errors import Cancelled, TourcastError
+from tourcast.core.periods import DAILY, QUARTERLY, YEARLY, Calendar
+from tourcast.core.progress import watched_by
+from tourcast.core.series import Series
 from tourcast.exporting import workbook
 from tourcast.exporting.workbook import write_workbook
-from tourcast.periods import DAILY, QUARTERLY, YEARLY, Calendar
-from tourcast.plan import Training
-from tourcast.progress import watched_by
-from tourcast.series import Series
+from tourcast.forecasting.backtest import run_backtest
+from tourcast.forecasting.request import Training
 
 HOURLY = Calendar(frequency="intraday", step_minutes=60, steps_per_day=24)
 

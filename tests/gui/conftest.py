@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtCore import QEvent, QLocale, QSettings
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from tourcast.engine import Engine
-from tourcast_gui import theme
-from tourcast_gui.document import Document
-from tourcast_gui.jobs import Jobs
+from tourcast.running.engine import Engine
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.jobs import Jobs
+from tourcast_gui.widgets import theme
 
 
 @pytest.fixture(scope="session")
@@ -66,7 +66,7 @@ def answers(monkeypatch):
 
 @pytest.fixture
 def window(document, answers):
-    from tourcast_gui.window import MainWindow
+    from tourcast_gui.shell.window import MainWindow
 
     shown = MainWindow(document)
     shown.resize(1366, 768)

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
 from tests.samples import arrivals, monthly
-from tourcast.plan import Method
+from tourcast.forecasting.request import Method
 from tourcast.project.model import Entry, Project
 
 

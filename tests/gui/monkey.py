@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QApplication
 
 from tests.gui.driving import choose, click, markets, offered, paste_into, project_of, type_in
 from tests.samples import arrivals, monthly
-from tourcast.periods import DAILY, QUARTERLY, YEARLY
-from tourcast.pipeline import compute_baseline
+from tourcast.core.periods import DAILY, QUARTERLY, YEARLY
+from tourcast.core.series import Series
+from tourcast.forecasting.pipeline import compute_baseline
 from tourcast.project.editing import with_new_total
 from tourcast.project.model import Project
-from tourcast.series import Series
-from tourcast_gui import theme
+from tourcast_gui.widgets import theme
 
 MODELS = ("Seasonal naive", "Theta", "Combination")
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QPushButton, QWidget
 
 from tests.gui.driving import click, markets, offered, project_of, write_csv
 from tests.samples import monthly
-from tourcast.models.registry import MODELS, spec_from
-from tourcast.regression.loading import EXAMPLE
+from tourcast.models.fitting.registry import MODELS, spec_from
+from tourcast.reading.panels import EXAMPLE
 from tourcast_gui.help.about import About
 from tourcast_gui.help.manual import Manual
 from tourcast_gui.widgets.dialogs import NameDialog

@@ -2,10 +2,10 @@ import numpy as np
 
 from tests.gui.driving import markets, project_of
 from tourcast.adjusting.event import event_from_text
-from tourcast.periods import Frequency
-from tourcast.plan import Method, Training
+from tourcast.core.periods import Frequency
+from tourcast.forecasting.request import Method, Training
 from tourcast.project.model import Driver, FutureValue, Project
-from tourcast_gui import forecasts as forecasts_module
+from tourcast_gui.state import forecasts as forecasts_module
 
 
 def with_horizon(project, horizon):

@@ -14,9 +14,9 @@ from tests.gui.driving import (
     write_csv,
 )
 from tests.samples import arrivals, monthly
-from tourcast.models.combination import Combination
-from tourcast.models.registry import MODELS, spec_from
-from tourcast.plan import Correction, Exclusion, Recovery
+from tourcast.forecasting.request import Correction, Exclusion, Recovery
+from tourcast.models.combining.combination import Combination
+from tourcast.models.fitting.registry import MODELS, spec_from
 from tourcast_gui.panels.editors import Shown
 from tourcast_gui.panels.spec_form import SpecForm
 from tourcast_gui.planning.new_host_dialog import NewHostDialog

@@ -3,10 +3,10 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from tests.gui.driving import click, project_of
 from tourcast.project.file import load_project
-from tourcast_gui.autosave import abandoned_copy, recovery_folder
-from tourcast_gui.document import Document
-from tourcast_gui.recent import recent_files
-from tourcast_gui.window import MainWindow
+from tourcast_gui.shell.window import MainWindow
+from tourcast_gui.state.autosave import abandoned_copy, recovery_folder
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.recent import recent_files
 
 Answer = QMessageBox.StandardButton
 

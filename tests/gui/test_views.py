@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from tests.gui.driving import choose, column_of, legend, markets, offered, project_of
 from tests.samples import arrivals, monthly
 from tourcast.adjusting.event import Event
-from tourcast.periods import MONTHLY, YEARLY
-from tourcast.plan import Exclusion, Training
-from tourcast.series import Series
-from tourcast_gui import theme
-from tourcast_gui.formatting import number
+from tourcast.core.periods import MONTHLY, YEARLY
+from tourcast.core.series import Series
+from tourcast.forecasting.request import Exclusion, Training
+from tourcast_gui.widgets import theme
+from tourcast_gui.widgets.formatting import number
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QGuiApplication
 
 from tests.gui.driving import paste_into, type_in
-from tourcast.errors import TourcastError
-from tourcast.periods import DAILY, MONTHLY, QUARTERLY, YEARLY, Calendar
-from tourcast_gui import theme
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import DAILY, MONTHLY, QUARTERLY, YEARLY, Calendar
 from tourcast_gui.charts.axes import period_marks
-from tourcast_gui.formatting import compact, number, parse_number, percent
+from tourcast_gui.widgets import theme
 from tourcast_gui.widgets.fields import PeriodEdit, TextEdit
+from tourcast_gui.widgets.formatting import compact, number, parse_number, percent
 from tourcast_gui.widgets.table import Column, Table
 
 OFFICE_HOURS = Calendar(

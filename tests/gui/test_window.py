@@ -26,8 +26,8 @@ from tests.gui.monkey import Monkey
 from tests.samples import arrivals, monthly
 from tourcast import cli
 from tourcast.adjusting.event import event_from_text
-from tourcast.examples import EXAMPLES
 from tourcast.project.file import load_project
+from tourcast.reading.examples import EXAMPLES
 
 
 @pytest.fixture
@@ -173,13 +173,13 @@ def test_a_fit_can_be_cancelled_and_resumed(qtbot, window, document, settle):
 def test_the_app_starts_light_and_closes_in_the_middle_of_a_fit(tmp_path):
     script = """
 import multiprocessing, sys
-from tourcast_gui.app import launched
+from tourcast_gui.shell.app import launched
 from PySide6.QtCore import QSettings
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv[1])
 with launched() as window:
     assert "pyqtgraph" not in sys.modules
     from PySide6.QtWidgets import QApplication
-    from tourcast.examples import EXAMPLES
+    from tourcast.reading.examples import EXAMPLES
     forecasts = window.document.forecasts
     forecasts.changed.connect(lambda: forecasts.baselines and window.close())
     window.opener.open_example(EXAMPLES[1])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourcast.models.base import History
+from tourcast.models.fitting.base import History
 
 WEEKLY = (365.25 / 7,)
 DAILY = (7.0, 365.25)

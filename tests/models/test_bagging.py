@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from tests.samples import arrivals
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.models.bagging import Bagged, look_alikes
-from tourcast.models.base import History
+from tourcast.models.fitting.base import History
+from tourcast.models.fitting.registry import spec_from
 from tourcast.models.naive import SeasonalNaive
-from tourcast.models.registry import spec_from
 
 
 def test_copies_keep_the_pattern_and_the_gaps_and_reshuffle_the_noise():

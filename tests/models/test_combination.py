@@ -3,12 +3,12 @@ import pytest
 from pytest import approx
 
 from tests.samples import arrivals, history_of
-from tourcast.baseline import interval
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
+from tourcast.forecasting.baseline import interval
 from tourcast.models.auto import Auto
-from tourcast.models.combination import Combination, Member
-from tourcast.models.registry import spec_from
-from tourcast.models.weights import minimum_variance_weights, recent_trust
+from tourcast.models.combining.combination import Combination, Member
+from tourcast.models.combining.weights import minimum_variance_weights, recent_trust
+from tourcast.models.fitting.registry import spec_from
 
 
 def combination(names, **settings):

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from tests.samples import arrivals
-from tourcast.errors import Cancelled, TourcastError
-from tourcast.models.base import History
-from tourcast.models.registry import MODELS, spec_from
-from tourcast.progress import watched_by
+from tourcast.core.errors import Cancelled, TourcastError
+from tourcast.core.progress import watched_by
+from tourcast.models.fitting.base import History
+from tourcast.models.fitting.registry import MODELS, spec_from
 
 HORIZON = 14
 SPECS = {name: spec_from(name) for name in MODELS if name != "combination"} | {

@@ -7,10 +7,10 @@ from sklearn.linear_model import Ridge
 from sklearn.neural_network import MLPRegressor
 
 from tests.samples import arrivals, history_of, shared_series
-from tourcast.errors import TourcastError
-from tourcast.models.base import Regressor
-from tourcast.models.networks import Mlp, Nnar, PeriodicAr
-from tourcast.models.perceptron import train
+from tourcast.core.errors import TourcastError
+from tourcast.core.regressor import Regressor
+from tourcast.models.networks.perceptron import train
+from tourcast.models.networks.specs import Mlp, Nnar, PeriodicAr
 
 RANDOM = np.random.default_rng(0)
 INPUTS = RANDOM.normal(size=(3, 300))

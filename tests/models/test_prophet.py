@@ -5,9 +5,10 @@ import pytest
 
 from tests.models.short_samples import DAILY, HOURLY, error, noisy, truth
 from tests.samples import arrivals, shared_series
-from tourcast.errors import TourcastError
-from tourcast.models.base import History, Regressor
-from tourcast.models.prophet import Prophet
+from tourcast.core.errors import TourcastError
+from tourcast.core.regressor import Regressor
+from tourcast.models.fitting.base import History
+from tourcast.models.prophet.model import Prophet
 
 TIMES = np.arange(144)
 BENT = 1000 + 2.0 * TIMES + 12 * np.maximum(TIMES - 70, 0)

@@ -9,13 +9,13 @@ from statsmodels.tsa.statespace.sarimax import SARIMAX
 from statsmodels.tsa.stattools import kpss
 
 from tests.samples import airline, arrivals, history_of, shared_series
-from tourcast.accuracy import measure
-from tourcast.baseline import interval
-from tourcast.errors import TourcastError
-from tourcast.models.arima_likelihood import Likelihood, Orders, difference_polynomial
-from tourcast.models.base import Regressor
-from tourcast.models.differencing import kpss_statistic
-from tourcast.models.sarima import Sarima
+from tourcast.core.errors import TourcastError
+from tourcast.core.regressor import Regressor
+from tourcast.forecasting.accuracy import measure
+from tourcast.forecasting.baseline import interval
+from tourcast.models.fitting.differencing import difference_polynomial, kpss_statistic
+from tourcast.models.sarima.likelihood import Likelihood, Orders
+from tourcast.models.sarima.model import Sarima
 
 
 def by_hand(*orders, **settings):

@@ -7,13 +7,14 @@ import pytest
 
 from tests.models.short_samples import DAILY, FIVE_MINUTES, HOURLY, WEEKLY, error, noisy, truth
 from tests.samples import DATA
+from tourcast.core.regressor import Regressor
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Request
 from tourcast.models.auto import Auto
-from tourcast.models.base import History, Regressor
+from tourcast.models.fitting.base import History
+from tourcast.models.fitting.registry import spec_from
 from tourcast.models.naive import SeasonalNaive
 from tourcast.models.profile import Profile
-from tourcast.models.registry import spec_from
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Request
 from tourcast.reading.from_pandas import series_from_pandas
 
 SIZES = {WEEKLY: (210, 52), DAILY: (800, 60), HOURLY: (900, 168), FIVE_MINUTES: (3400, 845)}

@@ -6,8 +6,8 @@ from pytest import approx
 from statsmodels.tsa.exponential_smoothing.ets import ETSModel
 
 from tests.samples import airline, arrivals, history_of, shared_series
-from tourcast.accuracy import measure
-from tourcast.models.ets import Ets
+from tourcast.forecasting.accuracy import measure
+from tourcast.models.ets.model import Ets
 from tourcast.models.growth import Growth
 from tourcast.models.theta import Theta
 

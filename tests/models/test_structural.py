@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from statsmodels.tsa.statespace.structural import UnobservedComponents
 
-from tourcast.models.base import History
+from tourcast.models.fitting.base import History
 from tourcast.models.structural import Structural
 
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from tests.samples import arrivals
-from tourcast.errors import TourcastError
-from tourcast.models.base import History, Regressor
+from tourcast.core.errors import TourcastError
+from tourcast.core.regressor import Regressor
+from tourcast.models.fitting.base import History
 from tourcast.models.var import Var
 
 R_SLOPES = (0.47586, 0.5449, -0.30492, 0.27341)

@@ -11,17 +11,17 @@ from tests.samples import DATA, arrivals, monthly
 from tourcast.adjusting.event import Event
 from tourcast.adjusting.host import Host
 from tourcast.adjusting.override import Override
-from tourcast.models.combination import Combination, Member
-from tourcast.models.registry import MODELS
-from tourcast.periods import MONTHLY, Calendar, Frequency
-from tourcast.plan import Correction, Exclusion, Method, Recovery, Training
+from tourcast.core.periods import MONTHLY, Calendar, Frequency
+from tourcast.core.series import Kind, Series
+from tourcast.forecasting.request import Correction, Exclusion, Method, Recovery, Training
+from tourcast.models.combining.combination import Combination, Member
+from tourcast.models.fitting.registry import MODELS
 from tourcast.project.file import FORMAT_VERSION, save_project
 from tourcast.project.model import BASE, Driver, Entry, FutureValue, Plan, Project, Target
 from tourcast.project.published import FIGURES, Publication, PublishedForecast
 from tourcast.reading.source import ReadOptions, Source
 from tourcast.regression import study
 from tourcast.regression.panel import NumberColumn, Panel, TextColumn
-from tourcast.series import Kind, Series
 
 FESTIVAL = Host(
     name="Our festival, 2016",

@@ -5,12 +5,12 @@ from tests.adjusting.made_up import World, flat, override
 from tests.project.format_fixture import full_project
 from tests.samples import monthly
 from tourcast.adjusting.event import Event
-from tourcast.adjusting.results import Results
-from tourcast.errors import TourcastError
-from tourcast.plan import Correction, Training
+from tourcast.core.errors import TourcastError
+from tourcast.forecasting.request import Correction, Training
 from tourcast.project import editing, scenarios
 from tourcast.project.integrity import check_project
 from tourcast.project.model import BASE, Project
+from tourcast.project.results import Results
 from tourcast.project.track_record import frozen_forecasts, track_record
 from tourcast.project.update import read_with, updated
 from tourcast.reading.result import Reading

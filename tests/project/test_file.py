@@ -11,8 +11,8 @@ import pytest
 
 from tests.project.format_fixture import full_project
 from tests.samples import DATA
-from tourcast.atomic import replacing
-from tourcast.errors import TourcastError
+from tourcast.core.atomic import replacing
+from tourcast.core.errors import TourcastError
 from tourcast.project import file
 from tourcast.project.file import load_project, save_project
 from tourcast.project.model import Project

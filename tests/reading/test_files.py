@@ -18,9 +18,9 @@ from tests.reading.support import (
     write_workbook,
 )
 from tests.samples import DATA, shared_file
-from tourcast.errors import Cancelled, TourcastError
-from tourcast.periods import Frequency
-from tourcast.progress import watched_by
+from tourcast.core.errors import Cancelled, TourcastError
+from tourcast.core.periods import Frequency
+from tourcast.core.progress import watched_by
 from tourcast.reading import loading
 from tourcast.reading.arguments import add_read_arguments, read_options
 from tourcast.reading.source import ReadOptions

@@ -14,9 +14,9 @@ from tests.reading.support import (
     turned,
     write_workbook,
 )
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
+from tourcast.core.series import Kind
 from tourcast.reading.result import Question
-from tourcast.series import Kind
 
 V = [510 + 37 * (n * 7 % 24) for n in range(24)]
 W = [90 + 3 * (n * 5 % 24) for n in range(24)]

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.reading.support import only, read_paths, read_rows, summary
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.reading.result import Question
 
 PERIODS = [f"2019-{month:02}" for month in range(1, 7)]

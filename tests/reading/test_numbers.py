@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from tests.reading.support import only, read_paths, read_rows, read_text, write_workbook
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.reading.result import Question
 
 

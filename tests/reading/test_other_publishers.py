@@ -6,7 +6,7 @@ import pytest
 
 from tests.reading.support import MONTHS, only, read_paths, read_rows, summary, write_workbook
 from tests.reading.test_layouts import ISO, ONE, TWO, YEARS, V, W, dated, either_way
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.reading.result import Question
 
 BOTH = [v + w for v, w in zip(V, W, strict=True)]

@@ -6,8 +6,8 @@ import pytest
 from babel import Locale, localedata
 
 from tests.reading.support import MONTHS, only, read_paths, read_rows, read_text, write_workbook
-from tourcast.errors import TourcastError
-from tourcast.periods import Frequency
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import Frequency
 from tourcast.reading.from_pandas import series_from_pandas
 from tourcast.reading.result import Question
 

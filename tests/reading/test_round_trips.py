@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from tests.reading.support import read_paths, read_text, summary, turned
 from tests.samples import DATA
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 
 LOCALES = ["en_US", "en_GB", "en_IN", "de_DE", "de_CH", "fr_FR", "es_ES", "pt_BR", "it_IT", "nl_NL"]
 LOCALES += [

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from tests.regression.panels import fit_of, one_model
-from tourcast.regression.loading import EXAMPLE
+from tourcast.reading.panels import EXAMPLE
 from tourcast.regression.study import Derived
 
 DERIVED = (

@@ -9,12 +9,12 @@ import pytest
 from tests.regression.panels import one_model, simulated
 from tests.samples import shared_file
 from tourcast import TourcastError
-from tourcast.assets import RESOURCES
+from tourcast.core.assets import RESOURCES
 from tourcast.project.file import load_project, save_project
 from tourcast.project.model import Project
+from tourcast.reading.panels import EXAMPLE, panel_from_frame, read_panel
 from tourcast.regression import editing, regress
 from tourcast.regression.guessing import first_study
-from tourcast.regression.loading import EXAMPLE, panel_from_frame, read_panel
 from tourcast.regression.study import Derived, RegionOverride
 
 
@@ -34,7 +34,7 @@ def test_a_study_is_saved_whole(tmp_path):
 
 
 def test_what_the_window_needs_is_light_to_import():
-    modules = ", ".join(f"tourcast.regression.{each}" for each in ("command", "editing", "report"))
+    modules = "tourcast.cli.regress, tourcast.regression.editing"
     heavy = {"pandas", "statsmodels", "scipy.special"}
     code = f"import sys, {modules}; print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Frozen, Ticks
-from tourcast.periods import Calendar, PeriodText, time_span
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Frozen, Ticks
+from tourcast.core.periods import Calendar, PeriodText, time_span
 
 Span = tuple[np.datetime64, np.datetime64]  # from the first moment up to, not including, the second
 LARGEST_FIGURE = 1e15

@@ -5,11 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from tourcast.adjusting.own import Doubt, Own
+from tourcast.adjusting.applying import Applied, Doubt
 from tourcast.adjusting.reconcile import Family, fractions
-from tourcast.frozen import Array, Mask
+from tourcast.core.frozen import Array, Mask
 
-Adjuster = Callable[[str, Array, Array], Own | None]  # of name, base and start; None: no changes
+Adjuster = Callable[
+    [str, Array, Array], Applied | None
+]  # of name, base and start; None: no changes
 
 
 class Allocation:
@@ -25,7 +27,7 @@ class Allocation:
     def __init__(self, family: Family, adjust: Adjuster) -> None:
         self.family = family
         self.rows = family.rows.copy()
-        self.owns: dict[int, Own] = {}
+        self.applied_to_rows: dict[int, Applied] = {}
         self.subtotals = {row: Allocation(each, adjust) for row, each in family.subtotals.items()}
         self._fixed = np.zeros_like(self.rows)  # how much of each row is locked
         self._can_move = np.ones(self.rows.shape, dtype=bool)
@@ -34,17 +36,20 @@ class Allocation:
                 below = self.subtotals[row]
                 self.rows[row], self._fixed[row] = below.value, below.fixed
                 self._can_move[row] = below.can_move
-            elif own := adjust(part, family.rows[row], family.rows[row]):
-                self.owns[row], self.rows[row] = own, own.value
-                self._fixed[row], self._can_move[row] = own.value * own.locked, ~own.locked
-        self.own = adjust(family.name, family.base, self.rows.sum(axis=0))
+            elif applied := adjust(part, family.rows[row], family.rows[row]):
+                self.applied_to_rows[row], self.rows[row] = applied, applied.value
+                self._fixed[row], self._can_move[row] = (
+                    applied.value * applied.locked,
+                    ~applied.locked,
+                )
+        self.applied = adjust(family.name, family.base, self.rows.sum(axis=0))
         self.value = self.rows.sum(axis=0)
         self.fixed, self.can_move = self._fixed.sum(axis=0), np.logical_or.reduce(self._can_move)
-        if self.own:
-            wanted = np.maximum(self.own.value, self.fixed)
+        if self.applied:
+            wanted = np.maximum(self.applied.value, self.fixed)
             self.value = np.where(self.can_move, wanted, self.value)
-            self.fixed = np.where(self.own.locked, self.value, self.fixed)
-            self.can_move = self.can_move & ~self.own.locked
+            self.fixed = np.where(self.applied.locked, self.value, self.fixed)
+            self.can_move = self.can_move & ~self.applied.locked
 
     @cached_property
     def shares(self) -> Array:
@@ -62,5 +67,5 @@ class Allocation:
     def doubts(self) -> tuple[Doubt, ...]:
         """Of the total's own events and of all those below it."""
         below = [doubt for each in self.subtotals.values() for doubt in each.doubts]
-        owns = [*self.owns.values(), *filter(None, [self.own])]
-        return (*below, *(doubt for own in owns for doubt in own.doubts))
+        here = [*self.applied_to_rows.values(), *filter(None, [self.applied])]
+        return (*below, *(doubt for applied in here for doubt in applied.doubts))

@@ -10,9 +10,9 @@ from tourcast.adjusting.event import Event
 from tourcast.adjusting.host import Host
 from tourcast.adjusting.library import library
 from tourcast.adjusting.timing import main_period, transferred
-from tourcast.frozen import Array
-from tourcast.models.draws import PATHS
-from tourcast.periods import Calendar
+from tourcast.core.frozen import Array
+from tourcast.core.periods import Calendar
+from tourcast.models.fitting.draws import PATHS
 
 # Hosts of one kind are taken to differ about twice as much as kinds do, so in variance the whole
 # library counts for as much as four chosen hosts.

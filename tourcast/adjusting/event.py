@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 
 from tourcast.adjusting.adjustment import LARGEST_FIGURE, Adjustment
 from tourcast.adjusting.host import Host
-from tourcast.baseline import Baseline
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
+from tourcast.forecasting.baseline import Baseline
 
 Rule = Literal["median", "mean"]
 DEFAULT_RULE: Rule = "median"

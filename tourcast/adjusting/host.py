@@ -6,9 +6,9 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from tourcast.adjusting.adjustment import LARGEST_FIGURE
-from tourcast.errors import TourcastError
-from tourcast.frozen import Frozen
-from tourcast.periods import PeriodText
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Frozen
+from tourcast.core.periods import PeriodText
 
 
 class Host(Frozen):

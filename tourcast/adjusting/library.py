@@ -4,7 +4,7 @@ import json
 from functools import cache
 
 from tourcast.adjusting.host import Host
-from tourcast.assets import RESOURCES
+from tourcast.core.assets import RESOURCES
 
 LIBRARY_FILE = RESOURCES / "events.json"
 WORLD_CUP = "World Cup"

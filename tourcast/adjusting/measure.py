@@ -7,12 +7,12 @@ import numpy as np
 from tourcast.adjusting.adjustment import Adjustment
 from tourcast.adjusting.host import Host
 from tourcast.adjusting.timing import MINUTE, cover, has_days, main_period, months_around, touched
-from tourcast.baseline import Baseline
-from tourcast.errors import TourcastError
-from tourcast.periods import MONTHLY, PeriodText, time_span
-from tourcast.pipeline import compute_baseline, training_series
-from tourcast.plan import Correction, Method, Request, Training
-from tourcast.series import Series
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import MONTHLY, PeriodText, time_span
+from tourcast.core.series import Series
+from tourcast.forecasting.baseline import Baseline
+from tourcast.forecasting.pipeline import compute_baseline, training_series
+from tourcast.forecasting.request import Correction, Method, Request, Training
 
 MONTHS_BEFORE = 77
 _YEARS_OF_YEARLY_DATA = 20

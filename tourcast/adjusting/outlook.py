@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourcast.adjusting.result import Result
-from tourcast.baseline import interval
-from tourcast.frozen import Array, Ticks
-from tourcast.periods import MONTHLY, Calendar
-from tourcast.series import Kind, Series
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.periods import MONTHLY, Calendar
+from tourcast.core.series import Kind, Series
+from tourcast.forecasting.baseline import interval
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from tourcast.adjusting.adjustment import LARGEST_FIGURE, Adjustment
-from tourcast.errors import TourcastError
-from tourcast.periods import Calendar
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import Calendar
 
 OverrideKind = Literal["percent", "amount", "value"]
 

@@ -5,8 +5,8 @@ from statistics import mode
 from tourcast.adjusting.event import Event
 from tourcast.adjusting.host import Host
 from tourcast.adjusting.library import OTHER_KIND, STUDY_HOSTS, WORLD_CUP, hosts_of
-from tourcast.periods import DAILY, MONTHLY
-from tourcast.series import Series
+from tourcast.core.periods import DAILY, MONTHLY
+from tourcast.core.series import Series
 
 STUDY = "World Cup, as in the study"
 

@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tourcast.accuracy import mean_of_known
-from tourcast.baseline import Baseline
-from tourcast.frozen import Array
-from tourcast.series import Kind
+from tourcast.core.frozen import Array
+from tourcast.core.robust import mean_of_known
+from tourcast.core.series import Kind
+from tourcast.forecasting.baseline import Baseline
 
 _ROUNDING = 0.001  # of a total: a smaller gap is no remainder
 _OVERLAP = 0.01  # parts that exceed their total by more are not its parts

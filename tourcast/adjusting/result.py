@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tourcast.baseline import Baseline, interval
-from tourcast.frozen import Array
+from tourcast.core.frozen import Array
+from tourcast.forecasting.baseline import Baseline, interval
 
 if TYPE_CHECKING:
     import pandas as pd

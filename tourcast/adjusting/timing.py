@@ -7,8 +7,8 @@ import numpy as np
 from tourcast.adjusting.adjustment import Span, span_of
 from tourcast.adjusting.event import Event
 from tourcast.adjusting.host import Host
-from tourcast.frozen import Array, Ticks
-from tourcast.periods import MONTHLY, QUARTERLY, YEARLY, Calendar, Frequency, time_span
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.periods import MONTHLY, QUARTERLY, YEARLY, Calendar, Frequency, time_span
 
 MINUTE = np.timedelta64(1, "m")
 _DAY = np.timedelta64(1, "D")

@@ -8,15 +8,16 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from tourcast import TourcastError, __version__
 from tourcast.cli.console import tell
+from tourcast.core.errors import TourcastError
+from tourcast.core.version import __version__
 
 # Only the command that is asked for is imported, which keeps the start quick.
 _COMMANDS = {
     "read": ("tourcast.cli.read", "List every series in the files, as CSV."),
     "forecast": ("tourcast.cli.forecast", "Forecast the series in files or in a project."),
     "backtest": ("tourcast.cli.backtest", "Measure how far off past forecasts would have been."),
-    "regress": ("tourcast.regression.command", "Explain a response by factors, in a panel."),
+    "regress": ("tourcast.cli.regress", "Explain a response by factors, in a panel."),
 }
 _REFUSED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import Any
 
-from tourcast.accuracy import MEASURES
-from tourcast.backtest import FORECAST, Backtest, run_backtest
 from tourcast.cli.console import tell_by_series
 from tourcast.cli.modelling import add_model_arguments, run_all, select, tell_failures
 from tourcast.cli.outputs import add_output_arguments, check_output, put_table
 from tourcast.exporting.table import from_rows
-from tourcast.worker import Failure
+from tourcast.forecasting.accuracy import MEASURES
+from tourcast.forecasting.backtest import FORECAST, Backtest, run_backtest
+from tourcast.running.worker import Failure
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def run(options: Namespace) -> int:
     by_name = run_all("Backtesting", run_backtest, requests, few=1)
     failures = {name: each for name, each in by_name.items() if isinstance(each, Failure)}
     tell_failures(failures, of=len(by_name))
-    done = {name: each for name, each in by_name.items() if name not in failures}
+    done = {name: each for name, each in by_name.items() if isinstance(each, Backtest)}
     tell_by_series({name: (each.sentence, *each.notes) for name, each in done.items()})
     titles = ["ahead", "mape"] if options.by_horizon else [*MEASURES, "inside80", "inside95"]
     rows = [

@@ -4,16 +4,16 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from tourcast.adjusting.event import DEFAULT_RULE
-from tourcast.backtest import Backtest, run_backtest
 from tourcast.cli.console import tell, tell_by_series
 from tourcast.cli.modelling import add_model_arguments, run_all, select, tell_failures
 from tourcast.cli.outputs import add_output_arguments, check_output, put_table
-from tourcast.cli.settings import adjusted_names, as_events, as_override
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.exporting.flat import forecast_table
 from tourcast.exporting.report import Report
-from tourcast.pipeline import compute_baseline
+from tourcast.forecasting.backtest import Backtest, run_backtest
+from tourcast.forecasting.pipeline import compute_baseline
 from tourcast.project.file import SUFFIX, save_project
+from tourcast.project.settings import adjusted_names, as_events, as_override
 
 _WORKBOOK = ".xlsx"
 

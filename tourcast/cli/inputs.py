@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from tourcast.cli.console import tell
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.reading.arguments import add_read_arguments, read_options
 from tourcast.reading.files import read_files
 from tourcast.reading.result import Reading

@@ -2,19 +2,23 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from tourcast.cli.console import Progress, tell
 from tourcast.cli.inputs import add_input_arguments, matching, project_path, read_inputs
-from tourcast.cli.settings import Settings, as_recovery, fields_from_text
-from tourcast.errors import TourcastError
-from tourcast.exporting.report import Selection
-from tourcast.models.registry import MODELS
-from tourcast.plan import Request
+from tourcast.core.errors import TourcastError
+from tourcast.forecasting import FITTING_MODULES
+from tourcast.forecasting.request import Request
+from tourcast.models.fitting.registry import MODELS
 from tourcast.project.editing import with_reading
 from tourcast.project.file import load_project
 from tourcast.project.model import BASE, Project
-from tourcast.worker import Failure, attempt
+from tourcast.project.selection import Selection
+from tourcast.project.settings import Settings, as_recovery, fields_from_text
+from tourcast.running.worker import Failure, attempt
+
+_Key = TypeVar("_Key")
+_Output = TypeVar("_Output")
 
 
 def add_model_arguments(parser: ArgumentParser) -> None:
@@ -68,16 +72,19 @@ def select(options: Namespace, **adjustments: Any) -> tuple[Selection, Settings]
 
 
 def run_all(
-    activity: str, function: Callable[[Request], Any], requests: Mapping[Any, Request], few: int
-) -> dict[Any, Any]:
+    activity: str,
+    function: Callable[[Request], _Output],
+    requests: Mapping[_Key, Request],
+    few: int,
+) -> dict[_Key, _Output | Failure]:
     """A result or a `Failure` for each key. Up to `few` are quicker here than on new processes."""
     if len(requests) <= few:
         return {key: attempt(function, request) for key, request in requests.items()}
-    from tourcast.engine import Engine
+    from tourcast.running.engine import Engine
 
-    outcomes: dict[Request, Any] = {}
+    outcomes: dict[Request, _Output | Failure] = {}
     progress = Progress(activity, len(set(requests.values())))
-    with Engine() as engine:
+    with Engine(preload=FITTING_MODULES) as engine:
         for update in engine.run(function, requests.values()):
             outcomes |= update.outcomes
             progress.show(len(outcomes))

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.exporting.delimited import delimited_text, write_csv
 from tourcast.exporting.table import Table
 

@@ -9,9 +9,9 @@ import numpy as np
 from tourcast.cli.console import tell_by_series
 from tourcast.cli.inputs import add_input_arguments, matching, project_path, read_inputs
 from tourcast.cli.outputs import add_output_arguments, check_output, put_table
+from tourcast.core.periods import Calendar
+from tourcast.core.series import Series
 from tourcast.exporting.table import Column, Table
-from tourcast.periods import Calendar
-from tourcast.series import Series
 
 
 def add_arguments(parser: ArgumentParser) -> None:

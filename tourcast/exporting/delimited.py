@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from tourcast.atomic import replacing
+from tourcast.core.atomic import replacing
+from tourcast.core.progress import checkpoint
 from tourcast.exporting.table import Column, Table, is_blank, plain
-from tourcast.progress import checkpoint
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "{=")
 _LARGEST_EXACT_INTEGER = 2**53

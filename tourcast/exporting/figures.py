@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from tourcast.core.periods import Calendar, Frequency
+from tourcast.core.progress import checkpoint
 from tourcast.exporting.links import BOUNDS, Links, following
 from tourcast.exporting.report import Report, Subject
 from tourcast.exporting.table import (
@@ -15,8 +17,6 @@ from tourcast.exporting.table import (
     Table,
     format_for,
 )
-from tourcast.periods import Calendar, Frequency
-from tourcast.progress import checkpoint
 
 _PERIOD_FORMATS = {
     Frequency.YEARLY: "yyyy",

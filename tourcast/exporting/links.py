@@ -4,10 +4,10 @@ from itertools import accumulate
 
 import numpy as np
 
+from tourcast.core.frozen import Ticks
+from tourcast.core.series import Kind
 from tourcast.exporting.report import Report, Subject
 from tourcast.exporting.table import CHANGE, Cell
-from tourcast.frozen import Ticks
-from tourcast.series import Kind
 
 SHEET = "Forecast"
 _FIRST_ROW = 5  # under the title, its subtitle, a blank row and the columns' titles

@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 
 from tourcast.adjusting.outlook import Figure, headline, outlook, year_label
+from tourcast.core.frozen import Ticks
+from tourcast.core.periods import MONTHLY
+from tourcast.core.progress import checkpoint
 from tourcast.exporting.links import Links, following, number
 from tourcast.exporting.report import Report, Subject
 from tourcast.exporting.table import (
@@ -17,9 +20,6 @@ from tourcast.exporting.table import (
     from_records,
     is_blank,
 )
-from tourcast.frozen import Ticks
-from tourcast.periods import MONTHLY
-from tourcast.progress import checkpoint
 
 
 def overview_table(subjects: Sequence[Subject], links: Links) -> Table:

@@ -5,9 +5,9 @@ from itertools import cycle
 
 import numpy as np
 
+from tourcast.core.frozen import Array, Ticks
 from tourcast.exporting import palette
 from tourcast.exporting.report import Report, Subject
-from tourcast.frozen import Array, Ticks
 
 _MOST_PAST = 1500
 

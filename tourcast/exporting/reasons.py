@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from tourcast.accuracy import MEASURES, Accuracy
 from tourcast.adjusting.adjustment import Adjustment
 from tourcast.adjusting.effect import effect_of
 from tourcast.adjusting.event import Event
-from tourcast.backtest import FORECAST
+from tourcast.core.periods import DAILY, Calendar
 from tourcast.exporting.report import Report, Subject
 from tourcast.exporting.table import (
     CHANGE,
@@ -22,8 +21,9 @@ from tourcast.exporting.table import (
     Table,
     from_records,
 )
-from tourcast.models.base import Summary
-from tourcast.periods import DAILY, Calendar
+from tourcast.forecasting.accuracy import MEASURES, Accuracy
+from tourcast.forecasting.backtest import FORECAST
+from tourcast.models.fitting.base import Summary
 
 FIT_AND_BACKTEST = (
     "A backtest forecasts again from earlier dates, with only the data known then, and is the "

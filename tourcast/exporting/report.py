@@ -7,71 +7,18 @@ from functools import cached_property
 
 from tourcast.adjusting.outlook import Figure, headline
 from tourcast.adjusting.result import Result
-from tourcast.adjusting.results import Results
-from tourcast.backtest import Backtest
-from tourcast.baseline import Baseline
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.core.series import Series
 from tourcast.exporting.table import format_for
-from tourcast.frozen import Array
-from tourcast.plan import Request
-from tourcast.project.model import BASE, Plan, Project
-from tourcast.series import Series
-from tourcast.worker import Failure
+from tourcast.forecasting.backtest import Backtest
+from tourcast.forecasting.baseline import Baseline
+from tourcast.project.model import Plan, Project
+from tourcast.project.results import Results
+from tourcast.project.selection import Outcomes, Selection, top_total, totals_above
+from tourcast.running.worker import Failure
 
 DETAILED_SERIES = 40  # of a longer report, only the first so many get charts and model details
-
-Outcomes = Mapping[str, Baseline | Failure]  # by series
-
-
-@dataclass(frozen=True)
-class Selection:
-    """What to export."""
-
-    project: Project
-    names: tuple[str, ...]
-    scenario: str = BASE
-    compares_scenarios: bool = False
-
-    @property
-    def scenarios(self) -> tuple[str, ...]:
-        return self.project.scenarios if self.compares_scenarios else (self.scenario,)
-
-    def request(self, name: str, scenario: str | None = None) -> Request:
-        return self.project.request(name, scenario or self.scenario)
-
-    @cached_property
-    def related(self) -> list[str]:
-        """The series to fit: a market needs its total and the other markets to be reconciled."""
-        project = self.project
-        tops = {top_total(project, name) for name in self.names}
-        return [name for name in project.by_name if top_total(project, name) in tops]
-
-    def needed(self, known: Outcomes) -> dict[tuple[str, str], Request]:
-        """By scenario and name, what is left to fit. `known` is of the selection's own scenario."""
-        plans = {name: self.project.entry(name).plan for name in self.related}
-        varying = [name for name, plan in plans.items() if any(d.future for d in plan.drivers)]
-        wanted = [(self.scenario, name) for name in plans if name not in known]
-        wanted += [(s, name) for s in self.scenarios if s != self.scenario for name in varying]
-        return {(scenario, name): self.request(name, scenario) for scenario, name in wanted}
-
-    def arranged(
-        self, known: Outcomes, fitted: Mapping[tuple[str, str], Baseline | Failure]
-    ) -> dict[str, Outcomes]:
-        """By scenario, from what was known and the outcomes of what was `needed`."""
-        own = {name: known.get(name) or fitted[self.scenario, name] for name in self.related}
-        return {
-            scenario: {name: fitted.get((scenario, name), each) for name, each in own.items()}
-            for scenario in self.scenarios
-        }
-
-
-def totals_above(project: Project, name: str) -> list[str]:
-    total = project.total_of.get(name)
-    return [] if total is None else [total, *totals_above(project, total)]
-
-
-def top_total(project: Project, name: str) -> str:
-    return [name, *totals_above(project, name)][-1]
 
 
 @dataclass(frozen=True, eq=False)

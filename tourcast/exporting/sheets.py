@@ -14,11 +14,11 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_rowcol_to_cell
 
-from tourcast.atomic import replacing
-from tourcast.errors import TourcastError
+from tourcast.core.atomic import replacing
+from tourcast.core.errors import TourcastError
+from tourcast.core.progress import checkpoint
 from tourcast.exporting import palette
 from tourcast.exporting.table import GENERAL, Cell, Column, Table, is_blank, is_wordy
-from tourcast.progress import checkpoint
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 _ROW_PIXELS, _ROW_POINTS, _LINE_POINTS = 24, 18, 14

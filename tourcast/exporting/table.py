@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tourcast.frozen import Array
+from tourcast.core.frozen import Array
 
 # Excel's number formats. A percentage is a fraction: 0.042 shows as 4.2%.
 GENERAL = "General"

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from tourcast import __version__
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
+from tourcast.core.progress import checkpoint
+from tourcast.core.version import __version__
 from tourcast.exporting import figures, links, outlooks, palette, reasons
 from tourcast.exporting.charts import forecast_chart
 from tourcast.exporting.links import Links
@@ -13,7 +14,6 @@ from tourcast.exporting.picture import Line, forecast_lines, scenario_lines, sho
 from tourcast.exporting.report import DETAILED_SERIES, Report, Subject
 from tourcast.exporting.sheets import MAX_COLUMNS, MAX_ROWS, Book, Sheet, new_workbook
 from tourcast.exporting.table import Table
-from tourcast.progress import checkpoint
 
 _CHART_ROWS, _CHARTED_POINTS = 17, 20_000
 _ONLY_THE_FIRST = f"For the first {DETAILED_SERIES} series."

@@ -2,15 +2,15 @@
 
 from typing import ClassVar, Literal
 
-from tourcast.models import short_periods
-from tourcast.models.base import Fit, History, Spec
-from tourcast.models.combination import Combination, Member
-from tourcast.models.differencing import is_seasonal
-from tourcast.models.ets import Ets
+from tourcast.models import auto_short_periods as short_periods
+from tourcast.models.combining.combination import Combination, Member
+from tourcast.models.ets.model import Ets
+from tourcast.models.fitting.base import Fit, History, Spec
+from tourcast.models.fitting.differencing import is_seasonal
 from tourcast.models.growth import Growth
 from tourcast.models.naive import SeasonalNaive
-from tourcast.models.networks import Mlp
-from tourcast.models.sarima import Sarima
+from tourcast.models.networks.specs import Mlp
+from tourcast.models.sarima.model import Sarima
 from tourcast.models.theta import Theta
 
 

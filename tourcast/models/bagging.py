@@ -6,14 +6,15 @@ from typing import ClassVar, Literal
 import numpy as np
 from pydantic import Field, field_validator
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array
-from tourcast.models.base import ADVANCED, AnySpec, Fit, Forecast, History, Spec, Summary
-from tourcast.models.draws import PATHS
-from tourcast.models.ets import Ets
-from tourcast.models.gaps import filled
-from tourcast.models.single import SingleModel
-from tourcast.models.transforms import TRANSFORMS
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.models.ets.model import Ets
+from tourcast.models.fitting.base import ADVANCED, Fit, Forecast, History, Spec, Summary
+from tourcast.models.fitting.draws import PATHS
+from tourcast.models.fitting.gaps import filled
+from tourcast.models.fitting.registry import AnySpec
+from tourcast.models.fitting.single_model import SingleModel
+from tourcast.models.fitting.transforms import TRANSFORMS
 
 
 class Bagged(SingleModel):

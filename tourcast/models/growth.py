@@ -5,11 +5,19 @@ from typing import ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array
-from tourcast.models.base import ADVANCED, Coefficient, Fit, Forecast, History, Spec, Summary
-from tourcast.models.draws import normal_draws
-from tourcast.progress import checkpoint
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.core.progress import checkpoint
+from tourcast.models.fitting.base import (
+    ADVANCED,
+    Coefficient,
+    Fit,
+    Forecast,
+    History,
+    Spec,
+    Summary,
+)
+from tourcast.models.fitting.draws import normal_draws
 
 _GROWTH_SPREAD = 0.015  # how far lasting yearly growth differs from one destination to the next
 _GROWTH_MEMORY, _SEASON_MEMORY = 0.9, 0.7  # a year's weight, as a share of the next one's

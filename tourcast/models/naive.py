@@ -4,12 +4,12 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from tourcast.frozen import Array
-from tourcast.models.base import Fit, Forecast, History, Summary
-from tourcast.models.draws import normal_draws
-from tourcast.models.gaps import filled
-from tourcast.models.single import SingleModel
-from tourcast.models.transforms import TransformName
+from tourcast.core.frozen import Array
+from tourcast.models.fitting.base import Fit, Forecast, History, Summary
+from tourcast.models.fitting.draws import normal_draws
+from tourcast.models.fitting.gaps import filled
+from tourcast.models.fitting.single_model import SingleModel
+from tourcast.models.fitting.transforms import TransformName
 
 
 class SeasonalNaive(SingleModel):

@@ -5,11 +5,11 @@ from typing import ClassVar, Literal
 import numpy as np
 import scipy
 
-from tourcast.frozen import Array
-from tourcast.models.base import Coefficient, Fit, Forecast, History, Summary
-from tourcast.models.odd_values import OddValues
-from tourcast.models.single import SingleModel
-from tourcast.models.state_space import System, rescaled
+from tourcast.core.frozen import Array
+from tourcast.models.fitting.base import Coefficient, Fit, Forecast, History, Summary
+from tourcast.models.fitting.odd_values import OddValues
+from tourcast.models.fitting.single_model import SingleModel
+from tourcast.models.fitting.state_space import System, rescaled
 
 _LEAST_WANDER = 0.5  # as a share of the change over the longest distance
 _RATIO = 4  # between the lifetime of one kind of swing and the next

@@ -6,11 +6,11 @@ import numpy as np
 import scipy
 from pydantic import Field
 
-from tourcast.frozen import Array
-from tourcast.models.base import Coefficient, Fit, Forecast, History, Summary
-from tourcast.models.single import SingleModel
-from tourcast.models.state_space import System, rescaled
-from tourcast.progress import checkpoint
+from tourcast.core.frozen import Array
+from tourcast.core.progress import checkpoint
+from tourcast.models.fitting.base import Coefficient, Fit, Forecast, History, Summary
+from tourcast.models.fitting.single_model import SingleModel
+from tourcast.models.fitting.state_space import System, rescaled
 
 _UNKNOWN = 1e7  # the variance of a starting state, where all the shocks together have 1
 _START = {"noise": 1.0, "level": 0.6, "slope": 0.03, "season": 0.3}  # relative deviations

@@ -6,13 +6,13 @@ import numpy as np
 import scipy
 from pydantic import Field
 
-from tourcast.frozen import Array, Ticks
-from tourcast.models.base import ADVANCED, Coefficient, Fit, Forecast, History, Summary
-from tourcast.models.differencing import is_seasonal
-from tourcast.models.draws import normal_draws
-from tourcast.models.gaps import centred_average, position_means, seasonal_shape
-from tourcast.models.single import SingleModel
-from tourcast.models.transforms import TransformName
+from tourcast.core.frozen import Array, Ticks
+from tourcast.models.fitting.base import ADVANCED, Coefficient, Fit, Forecast, History, Summary
+from tourcast.models.fitting.differencing import is_seasonal
+from tourcast.models.fitting.draws import normal_draws
+from tourcast.models.fitting.gaps import centred_average, position_means, seasonal_shape
+from tourcast.models.fitting.single_model import SingleModel
+from tourcast.models.fitting.transforms import TransformName
 
 _ALPHAS = np.linspace(0.04, 1, 25)
 

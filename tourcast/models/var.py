@@ -6,16 +6,16 @@ from typing import ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Ticks
-from tourcast.models.base import ADVANCED, Coefficient, Fit, Forecast, History, Summary
-from tourcast.models.criteria import Criterion, information_criterion
-from tourcast.models.differencing import differences_needed
-from tourcast.models.gaps import filled, seasonal_shape
-from tourcast.models.single import SingleModel
-from tourcast.models.state_space import System, rescaled
-from tourcast.models.terms import dummies
-from tourcast.progress import checkpoint
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.progress import checkpoint
+from tourcast.models.fitting.base import ADVANCED, Coefficient, Fit, Forecast, History, Summary
+from tourcast.models.fitting.criteria import Criterion, information_criterion
+from tourcast.models.fitting.differencing import differences_needed
+from tourcast.models.fitting.gaps import filled, seasonal_shape
+from tourcast.models.fitting.single_model import SingleModel
+from tourcast.models.fitting.state_space import System, rescaled
+from tourcast.models.fitting.terms import dummies
 
 _SPARE_VALUES = 4
 _ALONE = "VAR has no other series to work with, so it is a plain autoregression."

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Container, Sequence
 from itertools import chain, count
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
+from tourcast.core.series import Kind, Series
 from tourcast.project.integrity import check_size, check_totals
 from tourcast.project.model import Entry, Project
 from tourcast.reading.result import Reading
-from tourcast.series import Kind, Series
 
 
 def unique_name(name: str, taken: Container[str]) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from tourcast.atomic import replacing
-from tourcast.errors import TourcastError
-from tourcast.limits import MAX_UNPACKED_BYTES
+from tourcast.core.atomic import replacing
+from tourcast.core.errors import TourcastError
+from tourcast.core.limits import MAX_UNPACKED_BYTES
 from tourcast.project.integrity import check_project
 from tourcast.project.model import Project
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from tourcast.errors import TourcastError
-from tourcast.limits import MAX_HORIZON, MAX_SERIES
-from tourcast.periods import Calendar
+from tourcast.core.errors import TourcastError
+from tourcast.core.limits import MAX_HORIZON, MAX_SERIES
+from tourcast.core.periods import Calendar
 from tourcast.project.model import BASE, Project
 
 _DEEPEST_TOTAL = 50

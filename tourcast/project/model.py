@@ -9,14 +9,14 @@ from pydantic import Field
 from tourcast.adjusting.event import Event
 from tourcast.adjusting.host import Host
 from tourcast.adjusting.override import Override
-from tourcast.errors import TourcastError
-from tourcast.frozen import Frozen
-from tourcast.periods import Frequency, PeriodText
-from tourcast.plan import Method, Request, Training
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Frozen
+from tourcast.core.periods import Frequency, PeriodText
+from tourcast.core.series import Series
+from tourcast.forecasting.request import Method, Request, Training
 from tourcast.project.published import Publication
 from tourcast.reading.source import Source
 from tourcast.regression.study import Study
-from tourcast.series import Series
 
 BASE = "Base"
 

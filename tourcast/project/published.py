@@ -5,9 +5,9 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Frozen
-from tourcast.periods import Calendar
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Frozen
+from tourcast.core.periods import Calendar
 
 Figures = tuple[float, ...]
 FIGURES = ("base", "events", "overrides", "allocated", "final", "lo80", "hi80")

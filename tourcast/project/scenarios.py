@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from tourcast.adjusting.adjustment import Adjustment
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.project.model import BASE, Entry, Project
 
 _Adjustment = TypeVar("_Adjustment", bound=Adjustment)

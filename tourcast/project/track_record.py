@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourcast.accuracy import mean_of_known, percent_errors
 from tourcast.adjusting.result import Result
-from tourcast.adjusting.results import Results
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Ticks
-from tourcast.pipeline import training_series
-from tourcast.plan import Training
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.robust import mean_of_known
+from tourcast.forecasting.accuracy import percent_errors
+from tourcast.forecasting.pipeline import training_series
+from tourcast.forecasting.request import Training
 from tourcast.project.model import Entry
 from tourcast.project.published import FIGURES, Publication, PublishedForecast
+from tourcast.project.results import Results
 
 
 def frozen_forecasts(results: Results) -> Iterator[PublishedForecast]:

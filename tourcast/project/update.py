@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Ticks
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Ticks
+from tourcast.core.series import Series
 from tourcast.project.editing import summed
 from tourcast.project.model import Entry, Project
 from tourcast.reading.result import Reading
-from tourcast.series import Series
 
 
 @dataclass(frozen=True, eq=False)

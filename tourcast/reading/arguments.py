@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tourcast.periods import Frequency
+from tourcast.core.periods import Frequency
 from tourcast.reading.source import ReadOptions
 
 _LONGER_PERIODS = {

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Mask, Ticks
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Mask, Ticks
 from tourcast.reading import words
 from tourcast.reading.axes import Axis, find_axes
 from tourcast.reading.lines import read_texts

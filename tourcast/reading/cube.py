@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Ticks
-from tourcast.limits import MAX_SERIES
-from tourcast.periods import Calendar, Times
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.limits import MAX_SERIES
+from tourcast.core.periods import Calendar, Times
 from tourcast.reading import timeline, words
 from tourcast.reading.blocks import Block
 from tourcast.reading.headings import Column, Heading

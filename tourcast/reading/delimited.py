@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.progress import checkpoint
+from tourcast.core.errors import TourcastError
+from tourcast.core.progress import checkpoint
 from tourcast.reading.sheet import Indices, Sheet, Texts, check_size, sheet_from_rows
 
 # What spreadsheets save in. A short file has too few letters to tell among all encodings.

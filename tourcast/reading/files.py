@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from tourcast.errors import TourcastError
-from tourcast.progress import checkpoint
+from tourcast.core.errors import TourcastError
+from tourcast.core.progress import checkpoint
+from tourcast.core.series import Series
 from tourcast.reading.blocks import Block, find_blocks
 from tourcast.reading.cube import Cube, build_cube, check_series_count, growth_note, is_growth
 from tourcast.reading.keys import find_roles
@@ -14,11 +15,10 @@ from tourcast.reading.outlines import with_parted_texts
 from tourcast.reading.parts import find_parts
 from tourcast.reading.resampling import resampled
 from tourcast.reading.result import Reading
+from tourcast.reading.series_pieces import Piece, gathered, joined, pieces_of
 from tourcast.reading.sheet import Cell, Sheet
 from tourcast.reading.source import ReadOptions, ReadRequest, Source
 from tourcast.reading.timeline import gap_notes
-from tourcast.reading.tracks import Track, gathered, joined, tracks_of
-from tourcast.series import Series
 
 _NUMBERS_WORTH_A_NOTE = 24
 
@@ -58,7 +58,7 @@ class Reader:
             and (sheet.kinds == Cell.NUMBER).sum() >= _NUMBERS_WORTH_A_NOTE
         ]
         groups = self._wanted(
-            gathered([t for cube in self.cubes for t in tracks_of(cube, options)])
+            gathered([t for cube in self.cubes for t in pieces_of(cube, options)])
         )
         check_series_count(", ".join(self._files), len(groups))
         firsts = [group[0] for group in groups]
@@ -97,7 +97,7 @@ class Reader:
                 choice = ", ".join(self.key_columns) or "none"
                 raise TourcastError(f'"{name}" is no column to group by; the file has {choice}.')
 
-    def _wanted(self, groups: list[list[Track]]) -> list[list[Track]]:
+    def _wanted(self, groups: list[list[Piece]]) -> list[list[Piece]]:
         """Without growth rates, and without an index sheet, whose rows have one date each."""
         longer = [group for group in groups if len(group) > 1 or not group[0].cube.is_listing]
         groups = longer or groups
@@ -109,7 +109,7 @@ class Reader:
         self._notes.append(growth_note(sorted(growth)))
         return plain
 
-    def _series(self, groups: list[list[Track]], names: list[str]) -> Iterator[Series]:
+    def _series(self, groups: list[list[Piece]], names: list[str]) -> Iterator[Series]:
         options = self._options
         for place, (group, name) in enumerate(zip(groups, names, strict=True)):
             checkpoint(0.7 + 0.3 * place / len(groups))

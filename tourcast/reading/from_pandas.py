@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array
-from tourcast.periods import MONTHLY, QUARTERLY, YEARLY, Calendar, Times
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.core.periods import MONTHLY, QUARTERLY, YEARLY, Calendar, Times
+from tourcast.core.series import Series
 from tourcast.reading import timeline
-from tourcast.series import Series
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.reading import words
 from tourcast.reading.blocks import Block
 from tourcast.reading.outlines import outline

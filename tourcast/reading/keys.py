@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourcast.frozen import Ticks
+from tourcast.core.frozen import Ticks
 from tourcast.reading import words
 from tourcast.reading.blocks import Block
 from tourcast.reading.headings import Heading, is_code

@@ -10,8 +10,8 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from tourcast.frozen import Mask
-from tourcast.progress import checkpoint
+from tourcast.core.frozen import Mask
+from tourcast.core.progress import checkpoint
 from tourcast.reading import words
 from tourcast.reading.numeric_periods import SAMPLED_ROWS, as_years, forms, from_numbers
 from tourcast.reading.result import Question

@@ -5,9 +5,9 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from tourcast.errors import TourcastError
-from tourcast.limits import MAX_UNPACKED_BYTES
-from tourcast.progress import checkpoint
+from tourcast.core.errors import TourcastError
+from tourcast.core.limits import MAX_UNPACKED_BYTES
+from tourcast.core.progress import checkpoint
 from tourcast.reading.delimited import sheet_from_bytes
 from tourcast.reading.sheet import MAX_CELLS, Sheet, check_size, sheet_from_rows
 from tourcast.reading.source import ReadRequest

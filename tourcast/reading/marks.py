@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.periods import time_span
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import time_span
 from tourcast.reading.sheet import Cell, Sheet, Texts
 from tourcast.reading.source import ReadOptions
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from tourcast.reading import words
 from tourcast.reading.headings import is_about_the_file, is_code, without_years
 from tourcast.reading.loading import PASTE
-from tourcast.reading.tracks import Track
+from tourcast.reading.series_pieces import Piece
 from tourcast.reading.words import TOTAL
 
 _LONGEST_PART = 48
@@ -17,40 +17,40 @@ _NO_NAME = re.compile(
 )
 
 
-def series_names(tracks: list[Track]) -> list[str]:
+def series_names(pieces: list[Piece]) -> list[str]:
     parts = [
-        [part.strip() for label in track.labels for part in label.split(" ;")] for track in tracks
+        [part.strip() for label in piece.labels for part in label.split(" ;")] for piece in pieces
     ]
-    shared = set.intersection(*map(set, parts)) if len(tracks) > 1 else set()
+    shared = set.intersection(*map(set, parts)) if len(pieces) > 1 else set()
     parts = [[part for part in each if part not in shared] or each for each in parts]
-    names = [_own_name(each, track) for each, track in zip(parts, tracks, strict=True)]
+    names = [_own_name(each, piece) for each, piece in zip(parts, pieces, strict=True)]
     alike = defaultdict(list)
     for place, name in enumerate(names):
         alike[name].append(place)
     for name, places in alike.items():
         if len(places) > 1:
-            extras = _telling_context([tracks[place].context for place in places])
+            extras = _telling_context([pieces[place].context for place in places])
             is_nameless = not any(parts[places[0]]) or words.says_value(name)
             for place, extra in zip(places, extras, strict=True):
                 names[place] = ", ".join(([] if is_nameless and extra else [name]) + extra)
     return numbered(names)
 
 
-def _own_name(parts: list[str], track: Track) -> str:
+def _own_name(parts: list[str], piece: Piece) -> str:
     if TOTAL in parts and any(part != TOTAL and words.says_total(part) for part in parts):
         parts = [part for part in parts if part != TOTAL]
     brief = (_LONG_ASIDE.sub("", part) for part in parts if part)
     name = ", ".join(dict.fromkeys(brief))
-    if len(parts) == 1 and not track.cube.keys and words.says_value(name):
-        return max(filter(_is_telling, track.cube.constants), key=len, default=name)
+    if len(parts) == 1 and not piece.cube.keys and words.says_value(name):
+        return max(filter(_is_telling, piece.cube.constants), key=len, default=name)
     if name:
         return name
-    if track.cube.keys:
+    if piece.cube.keys:
         return TOTAL
-    block = track.cube.block
+    block = piece.cube.block
     titles = [title for title in block.titles if not is_about_the_file(title)]
-    titles = titles if track.context else titles[::-1]  # among several tables, the nearest
-    texts = map(without_years, (*track.cube.constants, *titles, block.sheet.name))
+    titles = titles if piece.context else titles[::-1]  # among several tables, the nearest
+    texts = map(without_years, (*piece.cube.constants, *titles, block.sheet.name))
     telling = (text for text in texts if _is_telling(text) and len(text) <= 80)
     return next(
         telling, "Pasted series" if block.sheet.file == PASTE else PurePath(block.sheet.file).stem

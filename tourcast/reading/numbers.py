@@ -6,7 +6,7 @@ from math import isfinite, nan
 
 import numpy as np
 
-from tourcast.frozen import Array
+from tourcast.core.frozen import Array
 from tourcast.reading.words import CURRENCIES
 
 # Status letters as statistics offices use them. "k", "m" and "bn" would change the value,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourcast.frozen import Array, Mask
+from tourcast.core.frozen import Array, Mask
 from tourcast.reading import words
 from tourcast.reading.stamps import (
     BUDDHIST_ERA,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourcast.frozen import Ticks
+from tourcast.core.frozen import Ticks
 from tourcast.reading import words
 from tourcast.reading.sheet import Cell, Sheet, Texts
 from tourcast.reading.stamps import parted

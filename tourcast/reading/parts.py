@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
+from tourcast.core.series import Kind, Series
 from tourcast.reading import words
 from tourcast.reading.subtotals import nested
 from tourcast.reading.totals import may_overlap
-from tourcast.series import Kind, Series
 
 Labels = tuple[str, ...]
 _ROUNDING = 0.005

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.reading.files import Reader
 from tourcast.reading.loading import load_sheets
 from tourcast.reading.result import Reading

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.periods import Calendar, Frequency
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import Calendar, Frequency
+from tourcast.core.series import Kind, Series
 from tourcast.reading.timeline import gap_notes, trimmed
-from tourcast.series import Kind, Series
 
 _LONGEST_FIRST = list(Frequency)
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
+from tourcast.core.series import Series
 from tourcast.reading.source import Source
-from tourcast.series import Series
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array
-from tourcast.limits import MAX_UNPACKED_BYTES
-from tourcast.progress import checkpoint
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.core.limits import MAX_UNPACKED_BYTES
+from tourcast.core.progress import checkpoint
 from tourcast.reading.numbers import is_missing_mark, parse_number
 
 Indices = NDArray[np.integer]

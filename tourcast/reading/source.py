@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from tourcast.frozen import Frozen
-from tourcast.periods import Frequency, PeriodText
+from tourcast.core.frozen import Frozen
+from tourcast.core.periods import Frequency, PeriodText
 
 
 class ReadOptions(Frozen):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tourcast.frozen import Array, Mask, Ticks
-from tourcast.progress import checkpoint
+from tourcast.core.frozen import Array, Mask, Ticks
+from tourcast.core.progress import checkpoint
 
 _MOST_ROWS = 400
 _MOST_PERIODS = 120

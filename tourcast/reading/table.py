@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
 from tourcast.reading.loading import load_file
 from tourcast.reading.marks import marked_sheets
 from tourcast.reading.names import numbered

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Mask, Ticks
-from tourcast.limits import MAX_POINTS
-from tourcast.periods import (
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Mask, Ticks
+from tourcast.core.limits import MAX_POINTS
+from tourcast.core.periods import (
     MINUTES_PER_DAY,
     MONTHLY,
     QUARTERLY,

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Mask, Ticks
-from tourcast.periods import MONTH_NAMES, MONTHLY, QUARTERLY, YEARLY, Calendar, Times
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Mask, Ticks
+from tourcast.core.periods import MONTH_NAMES, MONTHLY, QUARTERLY, YEARLY, Calendar, Times
 from tourcast.reading.result import Question
 from tourcast.reading.stamps import (
     DAY,

@@ -6,8 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Mask, Ticks
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Mask, Ticks
 from tourcast.reading import words
 from tourcast.reading.cube import Cube
 from tourcast.reading.keys import Key, combined

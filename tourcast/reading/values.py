@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourcast.frozen import Array
+from tourcast.core.frozen import Array
 from tourcast.reading.numbers import likely_mark, proven_mark
 from tourcast.reading.result import Question
 from tourcast.reading.sheet import Cell, Indices, Sheet, area

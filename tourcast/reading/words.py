@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from tourcast.assets import RESOURCES
+from tourcast.core.assets import RESOURCES
 
 CALENDAR_WORDS = RESOURCES / "calendar_words.json"
 TOTAL = "Total"

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tourcast.regression.api import regress
+    from tourcast.api import regress
 
 __all__ = ["regress"]
 
@@ -11,7 +11,7 @@ __all__ = ["regress"]
 def __getattr__(name: str) -> Any:
     # Loaded on first use: every project imports this package for `Study` alone.
     if name == "regress":
-        from tourcast.regression.api import regress
+        from tourcast.api import regress
 
         return regress
     raise AttributeError(f"module 'tourcast.regression' has no attribute {name!r}")

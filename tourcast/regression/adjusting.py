@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourcast.adjusting.override import Change, edited_by_period
-from tourcast.frozen import Array
-from tourcast.periods import YEARLY
+from tourcast.core.frozen import Array
+from tourcast.core.periods import YEARLY
 from tourcast.regression.results import Forecast
 from tourcast.regression.study import RegionOverride, Study
 

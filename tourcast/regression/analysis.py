@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array
-from tourcast.progress import checkpoint
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.core.progress import checkpoint
 from tourcast.regression.ranking import rank
 from tourcast.regression.results import Analysis, Fit, Standing
 from tourcast.regression.rows import rows_of, spans, split

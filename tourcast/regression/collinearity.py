@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tourcast.frozen import Array
+from tourcast.core.frozen import Array
 
 _OVERLAP = 10  # the customary limit on a variance inflation factor
 

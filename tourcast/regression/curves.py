@@ -6,9 +6,9 @@ import numpy as np
 from scipy.optimize import least_squares, minimize_scalar
 from scipy.special import expit, logit
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array
-from tourcast.progress import checkpoint
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.core.progress import checkpoint
 from tourcast.regression.study import Form
 
 CLIP = 0.99  # of the ceiling: the logit of the ceiling itself is infinite

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Mask
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Mask
 from tourcast.regression.collinearity import overlapping, quoted, redundancies
 from tourcast.regression.factors import factor_values, future_columns, reveals_response
 from tourcast.regression.rows import Rows

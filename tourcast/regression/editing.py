@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.regression.factors import usable_factors
 from tourcast.regression.guessing import with_suggested_models
 from tourcast.regression.results import Fit

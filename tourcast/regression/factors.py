@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Mask
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Mask
 from tourcast.regression.rows import Rows
 from tourcast.regression.study import Derived, Operation, Study
 

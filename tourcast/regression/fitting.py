@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import stdtr
 from statsmodels.regression.linear_model import OLS
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Mask, Ticks
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Mask, Ticks
 from tourcast.regression.curves import Curve, sweep_ceiling
 from tourcast.regression.design import Design, design
 from tourcast.regression.results import Fit, Stage, Sweep

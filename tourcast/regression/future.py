@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Mask, Ticks
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Mask, Ticks
 from tourcast.regression.rows import Rows, observed_years
 from tourcast.regression.study import Study
 

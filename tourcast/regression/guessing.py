@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Mask
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Mask
 from tourcast.regression.collinearity import redundancies
 from tourcast.regression.factors import default_name, factor_values
 from tourcast.regression.panel import Panel

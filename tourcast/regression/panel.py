@@ -6,8 +6,8 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Frozen
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Frozen
 
 _NUMBER = re.compile(r"[-+−]?[\d\s.,']*\d")
 

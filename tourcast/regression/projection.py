@@ -7,7 +7,7 @@ generalised model, and on the fitted scale for a linear one. Arrays are (regions
 import numpy as np
 from scipy.special import stdtrit
 
-from tourcast.frozen import Array
+from tourcast.core.frozen import Array
 from tourcast.regression.fitting import Model
 from tourcast.regression.future import last_known
 from tourcast.regression.study import Study

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourcast.frozen import Array, Mask, Ticks
+from tourcast.core.frozen import Array, Mask, Ticks
 from tourcast.regression.study import Candidate
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tourcast.errors import TourcastError
-from tourcast.frozen import Array, Mask, Ticks
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Mask, Ticks
 from tourcast.regression.study import Study
 
 _NAMED_REGIONS = 12

@@ -7,8 +7,8 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from tourcast.adjusting.override import Override
-from tourcast.errors import TourcastError
-from tourcast.frozen import Frozen
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Frozen
 from tourcast.regression.panel import Panel
 
 MAX_YEARS_AHEAD = 30

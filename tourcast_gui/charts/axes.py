@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
-from tourcast.periods import Calendar
-from tourcast_gui import formatting
+from tourcast.core.periods import Calendar
+from tourcast_gui.widgets import formatting
 
 _MINUTES = {"m": 1, "D": 1440, "M": 43_830, "Y": 525_960}
 _STEPS = [

@@ -7,12 +7,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
 from tourcast.adjusting.result import Result
-from tourcast.frozen import Array
-from tourcast.plan import Exclusion
-from tourcast.series import Series
-from tourcast_gui import theme
+from tourcast.core.frozen import Array
+from tourcast.core.series import Series
+from tourcast.forecasting.request import Exclusion
 from tourcast_gui.charts.plot import Plot
-from tourcast_gui.formatting import number
+from tourcast_gui.widgets import theme
+from tourcast_gui.widgets.formatting import number
 
 _MOST_SHADES = 40  # each is slow to draw; beyond the latest ones, dots alone mark what is left out
 _MOST_DOTS = 500

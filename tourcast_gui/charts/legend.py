@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from tourcast_gui import theme
+from tourcast_gui.widgets import theme
 
 _SAMPLE, _GAP, _LONGEST = 16, 14, 260
 

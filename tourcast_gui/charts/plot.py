@@ -10,11 +10,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPen, QWheelEvent
 from PySide6.QtWidgets import QGraphicsPathItem, QWidget
 
-from tourcast.periods import Calendar
-from tourcast_gui import theme
+from tourcast.core.periods import Calendar
 from tourcast_gui.charts.axes import NumberAxis, PeriodAxis
 from tourcast_gui.charts.crosshair import Crosshair
 from tourcast_gui.charts.legend import Key, Legend
+from tourcast_gui.widgets import theme
 
 # Past this many points, wide lines take Qt too long to draw.
 _MANY_POINTS = 1500

@@ -9,16 +9,16 @@ from PySide6.QtCore import QBuffer, QCoreApplication, QRectF
 from PySide6.QtGui import QGuiApplication
 
 from tourcast import __version__
-from tourcast.atomic import replacing
+from tourcast.core.atomic import replacing
+from tourcast.core.progress import checkpoint
 from tourcast.exporting import outlooks, palette, reasons
 from tourcast.exporting.links import Links
 from tourcast.exporting.picture import Line, forecast_lines, scenario_lines
 from tourcast.exporting.report import Report, Subject
 from tourcast.exporting.table import Column, Table
-from tourcast.progress import checkpoint
-from tourcast_gui import formatting
 from tourcast_gui.exporting.drawing import draw_chart, draw_legend
 from tourcast_gui.exporting.pages import WIDTH, Pages, font, put_line
+from tourcast_gui.widgets import formatting
 
 _MOST_PERIODS, _MOST_NOTES = 60, 60
 

@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
+from tourcast.core.frozen import Array, Ticks
 from tourcast.exporting import palette
 from tourcast.exporting.picture import Line, shown_past
 from tourcast.exporting.report import Subject
-from tourcast.frozen import Array, Ticks
-from tourcast_gui import formatting
 from tourcast_gui.charts.axes import period_marks
 from tourcast_gui.exporting.pages import Align, font, put_line
+from tourcast_gui.widgets import formatting
 
 _BANDS = ((95, palette.BAND_95), (80, palette.BAND_80))
 _AXIS_WIDTH, _AXIS_HEIGHT = 46, 20

@@ -8,18 +8,19 @@ from typing import Any
 from PySide6.QtCore import QLocale, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from tourcast.backtest import Backtest, run_backtest
-from tourcast.engine import Update
-from tourcast.errors import TourcastError
-from tourcast.exporting.report import Report, Selection
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Request
-from tourcast.worker import Failure
+from tourcast.core.errors import TourcastError
+from tourcast.exporting.report import Report
+from tourcast.forecasting.backtest import Backtest, run_backtest
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Request
+from tourcast.project.selection import Selection
+from tourcast.running.engine import Update
+from tourcast.running.worker import Failure
 from tourcast_gui.charts.plot import Plot
-from tourcast_gui.document import Document
 from tourcast_gui.exporting.images import chart_image, save_chart
 from tourcast_gui.exporting.tasks import Task, carry_out
-from tourcast_gui.jobs import EXPORTING
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.jobs import EXPORTING
 
 _MOST_TESTED = 100  # a report of more series takes the backtests that are ready
 _PRIORITY = 1  # ahead of forecasts that the export does not need

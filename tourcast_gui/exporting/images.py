@@ -10,11 +10,11 @@ from PySide6.QtGui import QBrush, QImage, QImageWriter, QPainter, QPainterPath, 
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from tourcast.atomic import replacing
-from tourcast_gui import theme
+from tourcast.core.atomic import replacing
 from tourcast_gui.charts.legend import Legend
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.exporting.pages import put_line
+from tourcast_gui.widgets import theme
 
 _SCALE = 2  # sharp on a slide or on paper
 _TITLE_HEIGHT = 32

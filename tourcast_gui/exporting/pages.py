@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import QIODevice, QLineF, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPageSize, QPainter, QPdfWriter, QPen
 
+from tourcast.core.progress import checkpoint
 from tourcast.exporting import palette
 from tourcast.exporting.table import GENERAL, Cell, Column, Table, is_blank, is_wordy
-from tourcast.progress import checkpoint
-from tourcast_gui import formatting
+from tourcast_gui.widgets import formatting
 
 # In pixels, at 96 to the inch.
 LEFT, WIDTH, _TOP, _BOTTOM = 57, 680, 56, 1050

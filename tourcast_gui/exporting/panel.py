@@ -7,10 +7,10 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
-from tourcast.exporting.report import top_total
-from tourcast_gui.document import Document
+from tourcast.project.selection import top_total
 from tourcast_gui.exporting.destination import ask_destination
 from tourcast_gui.exporting.exporter import Exporter
+from tourcast_gui.state.document import Document
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import boxed, column, form, row, scrolling
 from tourcast_gui.widgets.text import Heading, Label, Message, Tone, button

@@ -5,7 +5,7 @@ from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QWidget
 
 from tourcast import __version__
-from tourcast.assets import RESOURCES
+from tourcast.core.assets import RESOURCES
 from tourcast_gui.help.errors import versions
 from tourcast_gui.help.licences import QT_NOTICE, components
 from tourcast_gui.widgets.layout import column, row

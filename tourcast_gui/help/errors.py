@@ -16,7 +16,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tourcast import __version__
-from tourcast_gui.banner import Banner
+from tourcast_gui.widgets.banner import Banner
 
 _LOG_BYTES = 1_000_000
 _MOST_DETAILS = 5

@@ -6,9 +6,9 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
 
-from tourcast.assets import DOCS
-from tourcast_gui import theme
+from tourcast.core.assets import DOCS
 from tourcast_gui.help.page import Page
+from tourcast_gui.widgets import theme
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.text import Message, button
 

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser
 
-from tourcast_gui import theme
+from tourcast_gui.widgets import theme
 
 _PICTURE_WIDTH = 720
 

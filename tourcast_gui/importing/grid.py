@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTableView
 
 from tourcast.reading.preview import Role, SheetPreview
 from tourcast.reading.sheet import column_letters
-from tourcast_gui import formatting, theme
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.table import ROOT, Index
 
 _Data = Qt.ItemDataRole

@@ -3,14 +3,14 @@
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from tourcast.engine import Update
 from tourcast.reading.preview import preview_files
 from tourcast.reading.result import Reading
 from tourcast.reading.source import ReadOptions, ReadRequest
-from tourcast.worker import Failure
+from tourcast.running.engine import Update
+from tourcast.running.worker import Failure
 from tourcast_gui.importing.picker import MANY_SERIES
 from tourcast_gui.importing.view import ImportView
-from tourcast_gui.jobs import Jobs
+from tourcast_gui.state.jobs import Jobs
 
 _CHANNEL = "Reading"
 

@@ -6,11 +6,11 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from tourcast.periods import Frequency
+from tourcast.core.periods import Frequency
 from tourcast.reading.cube import REPEAT_ANSWERS
 from tourcast.reading.source import ReadOptions
-from tourcast_gui.formatting import caption
 from tourcast_gui.widgets.fields import Choice, TextEdit
+from tourcast_gui.widgets.formatting import caption
 from tourcast_gui.widgets.layout import Fold, boxed, column, empty, form, row
 from tourcast_gui.widgets.text import Label
 

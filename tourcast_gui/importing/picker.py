@@ -6,10 +6,10 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
+from tourcast.core.series import Series
 from tourcast.reading.result import Reading
 from tourcast.reading.words import plain
-from tourcast.series import Series
-from tourcast_gui import formatting
+from tourcast_gui.widgets import formatting
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.table import ROOT, Index
 from tourcast_gui.widgets.text import Label, button

@@ -7,16 +7,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.reading.preview import Preview, Role, SheetPreview
 from tourcast.reading.result import Question, Reading
 from tourcast.reading.source import ReadRequest
-from tourcast_gui.formatting import caption
 from tourcast_gui.importing.grid import SheetGrid, role_colour
 from tourcast_gui.importing.options import OptionsForm
 from tourcast_gui.importing.picker import SeriesPicker
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.formatting import caption
 from tourcast_gui.widgets.layout import boxed, column, empty, row
 from tourcast_gui.widgets.text import Label, OneLine, button
 

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QAction
 
-from tourcast.holidays_calendar import countries
-from tourcast.plan import Correction
+from tourcast.core.holidays import countries
+from tourcast.core.series import Kind
+from tourcast.forecasting.request import Correction
 from tourcast.project.editing import renamed_series
 from tourcast.project.model import Entry
-from tourcast.series import Kind
-from tourcast_gui import theme
-from tourcast_gui.document import Document
-from tourcast_gui.formatting import number, parse_number
-from tourcast_gui.pane import Pane
 from tourcast_gui.panels.drivers import Drivers
 from tourcast_gui.panels.exclusions import Exclusions
 from tourcast_gui.planning.totals_editor import TotalsEditor
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
+from tourcast_gui.widgets import theme
 from tourcast_gui.widgets.fields import Choice, NumberEdit, PeriodEdit, TextEdit
+from tourcast_gui.widgets.formatting import number, parse_number
 from tourcast_gui.widgets.layout import Fold, boxed, column, form, row
 from tourcast_gui.widgets.picker import PickedList
 from tourcast_gui.widgets.table import Cells, Column, Table

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from tourcast.project.model import BASE, Driver, Entry, FutureValue
-from tourcast_gui import theme
-from tourcast_gui.formatting import parse_number
-from tourcast_gui.pane import Pane
+from tourcast_gui.state.pane import Pane
+from tourcast_gui.widgets import theme
+from tourcast_gui.widgets.formatting import parse_number
 from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.picker import PickedList
 from tourcast_gui.widgets.table import Cells, Column, Table

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from tourcast.errors import TourcastError
-from tourcast.models.base import Spec, Summary
-from tourcast.periods import time_span
-from tourcast_gui.formatting import exact, parse_number, tooltip
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import time_span
+from tourcast.models.fitting.base import Spec, Summary
 from tourcast_gui.widgets.fields import Choice, TextEdit
+from tourcast_gui.widgets.formatting import exact, parse_number, tooltip
 from tourcast_gui.widgets.layout import row
 
 _WORDS = {True: "Yes", False: "No", "sqrt": "Square root", "relu": "ReLU"}

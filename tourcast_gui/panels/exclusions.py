@@ -4,11 +4,11 @@ from typing import Any, get_args
 
 from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QWidget
 
-from tourcast.errors import TourcastError
-from tourcast.periods import Calendar
-from tourcast.plan import Exclusion, Recovery
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import Calendar
+from tourcast.forecasting.request import Exclusion, Recovery
 from tourcast.project.model import Entry
-from tourcast_gui.pane import Pane
+from tourcast_gui.state.pane import Pane
 from tourcast_gui.widgets.fields import NumberEdit, PeriodEdit
 from tourcast_gui.widgets.layout import boxed, column, form, row
 from tourcast_gui.widgets.table import Cells, Column, Table

@@ -6,8 +6,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from tourcast_gui import theme
 from tourcast_gui.panels.editors import Editor, Shown
+from tourcast_gui.widgets import theme
 from tourcast_gui.widgets.fields import Stepper
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.text import Label, button

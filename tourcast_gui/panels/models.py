@@ -5,14 +5,14 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox
 
 from tourcast.models.auto import Auto
-from tourcast.models.base import Spec
-from tourcast.models.combination import Combination, Member
-from tourcast.models.registry import spec_from
+from tourcast.models.combining.combination import Combination, Member
+from tourcast.models.fitting.base import Spec
+from tourcast.models.fitting.registry import spec_from
 from tourcast.project.model import Entry
-from tourcast_gui.document import Document
-from tourcast_gui.pane import Pane
 from tourcast_gui.panels.editors import Shown
 from tourcast_gui.panels.spec_form import SpecForm, model_options, summary_line
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import form, row
 from tourcast_gui.widgets.text import Label, Message, button

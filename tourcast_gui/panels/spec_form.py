@@ -10,10 +10,9 @@ from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
-from tourcast.models.base import ADVANCED, Spec
-from tourcast.models.combination import Member
-from tourcast.models.registry import MODELS
-from tourcast_gui.formatting import percent, tooltip
+from tourcast.models.combining.combination import Member
+from tourcast.models.fitting.base import ADVANCED, Spec
+from tourcast.models.fitting.registry import MODELS
 from tourcast_gui.panels.editors import (
     ChoiceEditor,
     Editor,
@@ -24,6 +23,7 @@ from tourcast_gui.panels.editors import (
 )
 from tourcast_gui.panels.layers import LayersEditor
 from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.formatting import percent, tooltip
 from tourcast_gui.widgets.layout import Fold, boxed, column, empty, form, row
 from tourcast_gui.widgets.text import Label, OneLine, remove_button
 

@@ -6,16 +6,17 @@ from PySide6.QtWidgets import QWidget
 
 from tourcast.adjusting.outlook import headline
 from tourcast.adjusting.result import Result
-from tourcast.adjusting.results import Results
-from tourcast.baseline import Baseline
-from tourcast.engine import Update
-from tourcast.pipeline import compute_baseline
-from tourcast.plan import Request
+from tourcast.forecasting.baseline import Baseline
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Request
 from tourcast.project.model import BASE
-from tourcast.worker import Failure
-from tourcast_gui import formatting, theme
+from tourcast.project.refitting import varying_by_scenario
+from tourcast.project.results import Results
+from tourcast.running.engine import Update
+from tourcast.running.worker import Failure
 from tourcast_gui.charts.plot import Plot
-from tourcast_gui.document import Document
+from tourcast_gui.state.document import Document
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.table import Column, Table
@@ -35,9 +36,8 @@ class ComparisonDialog(Dialog):
         parts.setStretch(1, 2)
         self.lay_out(parts)
         self.take_room(900, 640)
-        # Only drivers can give a scenario a baseline of its own.
         project = document.project
-        driven = [name for name, entry in project.by_name.items() if entry.plan.drivers]
+        driven = varying_by_scenario(project)
         self._requests = {
             scenario: {name: project.request(name, scenario) for name in driven}
             for scenario in project.scenarios
@@ -50,7 +50,7 @@ class ComparisonDialog(Dialog):
         document.changed.connect(self._redraw)
         self._redraw()
 
-    def _receive(self, update: Update) -> None:
+    def _receive(self, update: Update[Request, Baseline]) -> None:
         self._outcomes |= update.outcomes
         if update.outcomes:
             self._redraw()

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from tourcast.adjusting.effect import Effect
 from tourcast.adjusting.event import Event
-from tourcast_gui import theme
 from tourcast_gui.planning import wording
+from tourcast_gui.widgets import theme
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

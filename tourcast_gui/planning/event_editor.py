@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 from tourcast.adjusting.effect import effect_of
 from tourcast.adjusting.event import Event, Rule
 from tourcast.adjusting.library import hosts_of, kinds
-from tourcast.periods import DAILY, MONTHLY
+from tourcast.core.periods import DAILY, MONTHLY
+from tourcast.core.series import Kind, Series
 from tourcast.project.model import Project
-from tourcast.series import Kind, Series
-from tourcast_gui.formatting import tooltip
 from tourcast_gui.planning import wording
 from tourcast_gui.planning.dot_plot import DotPlot
 from tourcast_gui.widgets.fields import Choice, NumberEdit, PeriodEdit, TextEdit
+from tourcast_gui.widgets.formatting import tooltip
 from tourcast_gui.widgets.layout import Fold, boxed, column, form, row
 from tourcast_gui.widgets.text import Label, button
 

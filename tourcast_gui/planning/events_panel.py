@@ -9,17 +9,17 @@ from tourcast.adjusting.effect import effect_of
 from tourcast.adjusting.event import Event, is_learned_from, outside_horizon
 from tourcast.adjusting.library import OTHER_KIND, kinds
 from tourcast.adjusting.presets import STUDY, new_event
-from tourcast.periods import Calendar
-from tourcast.plan import Exclusion
+from tourcast.core.periods import Calendar
+from tourcast.forecasting.request import Exclusion
 from tourcast.project.model import Entry
 from tourcast.project.scenarios import scope_of
-from tourcast_gui import formatting, theme
-from tourcast_gui.document import Document
-from tourcast_gui.pane import Pane
 from tourcast_gui.planning import wording
 from tourcast_gui.planning.event_editor import EventEditor
 from tourcast_gui.planning.hosts_dialog import HostsDialog
 from tourcast_gui.planning.overrides import OverrideList
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.layout import boxed, column, row
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Button, Label, Message, button

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
+from tourcast.adjusting.applying import bounds, overrides_in
 from tourcast.adjusting.override import Override, edited_by_period
-from tourcast.adjusting.own import bounds, overrides_in
 from tourcast.adjusting.result import Result
-from tourcast.frozen import Array
-from tourcast.periods import Frequency
+from tourcast.core.frozen import Array
+from tourcast.core.periods import Frequency
+from tourcast.core.series import Kind
 from tourcast.project.model import Entry
 from tourcast.project.scenarios import scope_of
-from tourcast.series import Kind
-from tourcast_gui import formatting, theme
-from tourcast_gui.document import Document
-from tourcast_gui.pane import Pane
 from tourcast_gui.planning import wording
 from tourcast_gui.planning.typed_overrides import FINAL, OVERRIDE, REASON, typed_change, typed_rows
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.table import Cells, Column, Table
 

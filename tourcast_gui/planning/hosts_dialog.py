@@ -12,10 +12,10 @@ from tourcast.adjusting.host import Host
 from tourcast.adjusting.library import OTHER_KIND, SIZES, STUDY_HOSTS, library, size_of
 from tourcast.adjusting.timing import transferred
 from tourcast.project.editing import unique_name
-from tourcast_gui import formatting
-from tourcast_gui.document import Document
 from tourcast_gui.planning import wording
 from tourcast_gui.planning.new_host_dialog import NewHostDialog
+from tourcast_gui.state.document import Document
+from tourcast_gui.widgets import formatting
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import row

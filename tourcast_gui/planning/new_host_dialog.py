@@ -6,18 +6,18 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from tourcast.adjusting.host import Host
 from tourcast.adjusting.library import kinds, library
 from tourcast.adjusting.measure import PastEvent, measure_host, typed_host
-from tourcast.engine import Update
-from tourcast.errors import TourcastError
-from tourcast.plan import Request
+from tourcast.core.errors import TourcastError
+from tourcast.core.series import Series
+from tourcast.forecasting.request import Request
 from tourcast.project.editing import unique_name
 from tourcast.reading.result import Reading
 from tourcast.reading.source import ReadRequest
-from tourcast.series import Series
-from tourcast.worker import Failure
-from tourcast_gui import formatting
-from tourcast_gui.document import Document
+from tourcast.running.engine import Update
+from tourcast.running.worker import Failure
 from tourcast_gui.importing.importer import Importer
-from tourcast_gui.recent import ask_for_files
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.recent import ask_for_files
+from tourcast_gui.widgets import formatting
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice, TextEdit
 from tourcast_gui.widgets.layout import form, row

@@ -8,12 +8,12 @@ import numpy as np
 
 from tourcast.adjusting.outlook import Figure, Year, outlook, year_label
 from tourcast.adjusting.result import Result
+from tourcast.core.series import Kind
 from tourcast.project.model import Entry, Target
-from tourcast.series import Kind
-from tourcast_gui import formatting, theme
 from tourcast_gui.charts.plot import Plot
-from tourcast_gui.document import Document
-from tourcast_gui.pane import Pane
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.fields import Choice, NumberEdit
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.table import Column, Table

@@ -5,14 +5,14 @@ from typing import Any
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from tourcast.adjusting.override import Override, edited_by_period
-from tourcast.errors import TourcastError
-from tourcast.limits import MAX_HORIZON
+from tourcast.core.errors import TourcastError
+from tourcast.core.limits import MAX_HORIZON
 from tourcast.project.model import Entry
 from tourcast.project.scenarios import scope_of
-from tourcast_gui import formatting, theme
-from tourcast_gui.document import Document
-from tourcast_gui.pane import Pane
 from tourcast_gui.planning import wording
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice, PeriodEdit, TextEdit
 from tourcast_gui.widgets.layout import column, form, row

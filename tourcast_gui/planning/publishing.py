@@ -8,12 +8,12 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from tourcast.adjusting.results import Results
 from tourcast.project.editing import unique_name
 from tourcast.project.published import PublishedForecast
+from tourcast.project.results import Results
 from tourcast.project.track_record import frozen_forecasts, publication
-from tourcast_gui.document import Document
 from tourcast_gui.planning import wording
+from tourcast_gui.state.document import Document
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import TextEdit
 from tourcast_gui.widgets.layout import form

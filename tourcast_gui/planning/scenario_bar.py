@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QMenu
 
 from tourcast.project.model import BASE, Entry
 from tourcast.project.scenarios import renamed_scenario, with_scenario, without_scenario
-from tourcast_gui import formatting
-from tourcast_gui.document import Document
-from tourcast_gui.pane import Pane
 from tourcast_gui.planning.comparison import ComparisonDialog
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
+from tourcast_gui.widgets import formatting
 from tourcast_gui.widgets.dialogs import NameDialog
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import row

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from tourcast.project.editing import possible_parts, with_new_total, with_parts
 from tourcast.project.model import Entry
-from tourcast_gui.document import Document
-from tourcast_gui.pane import Pane
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
 from tourcast_gui.widgets.check_list import CheckList
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import TextEdit

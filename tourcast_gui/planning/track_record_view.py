@@ -7,12 +7,12 @@ import numpy as np
 from tourcast.project.model import BASE, Entry
 from tourcast.project.published import Publication
 from tourcast.project.track_record import Record, Verdict, track_record
-from tourcast_gui import formatting, theme
 from tourcast_gui.charts.plot import Plot
-from tourcast_gui.document import Document
-from tourcast_gui.pane import Pane
 from tourcast_gui.planning import wording
 from tourcast_gui.planning.publishing import EXPLANATION, PublishDialog
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import boxed, column, row
 from tourcast_gui.widgets.table import Column, Table

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from tourcast.adjusting.override import Change, Override, OverrideKind
-from tourcast.errors import TourcastError
-from tourcast.periods import Calendar
-from tourcast_gui.formatting import parse_number
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import Calendar
+from tourcast_gui.widgets.formatting import parse_number
 from tourcast_gui.widgets.table import Cells, Column
 
 OVERRIDE, FINAL, REASON = "Override", "Final", "Reason"

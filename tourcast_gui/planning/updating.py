@@ -7,15 +7,15 @@ from pathlib import Path
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.project.editing import with_reading
 from tourcast.project.update import Change, DataUpdate, read_with, updated
 from tourcast.reading.result import Reading
 from tourcast.reading.source import ReadOptions, ReadRequest
-from tourcast_gui import formatting
-from tourcast_gui.document import Document
 from tourcast_gui.importing.importer import Importer
-from tourcast_gui.recent import ask_for_files
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.recent import ask_for_files
+from tourcast_gui.widgets import formatting
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Heading, Label

@@ -7,8 +7,8 @@ from tourcast.adjusting.effect import Effect, extraordinary_host
 from tourcast.adjusting.event import Event
 from tourcast.adjusting.override import Override
 from tourcast.adjusting.timing import has_days
-from tourcast.periods import DAILY, MONTHLY, Calendar, Frequency
-from tourcast_gui import formatting
+from tourcast.core.periods import DAILY, MONTHLY, Calendar, Frequency
+from tourcast_gui.widgets import formatting
 
 
 def day(when: date) -> str:

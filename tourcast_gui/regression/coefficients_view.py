@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QHeaderView
 
 from tourcast.regression.editing import SIGNIFICANT
 from tourcast.regression.results import Fit, Stage
-from tourcast_gui import formatting, theme
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.regression.session import Session, SessionWidget
 from tourcast_gui.regression.wording import chance, figure
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Label

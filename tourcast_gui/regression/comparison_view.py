@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHeaderView
 
-from tourcast.frozen import Mask
+from tourcast.core.frozen import Mask
 from tourcast.regression.results import Analysis, Fit, Standing
-from tourcast_gui import formatting, theme
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.regression.session import Session, SessionWidget
 from tourcast_gui.regression.wording import figure
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Label

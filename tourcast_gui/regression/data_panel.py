@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox
 
+from tourcast.exporting.regression_report import Report
 from tourcast.regression.editing import with_roles
-from tourcast.regression.report import Report
-from tourcast_gui.formatting import tooltip
 from tourcast_gui.regression.session import Session, SessionWidget
 from tourcast_gui.widgets.check_list import CheckList
 from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.formatting import tooltip
 from tourcast_gui.widgets.layout import Fold, boxed, column, form, row, scrolling
 from tourcast_gui.widgets.text import Heading, Label
 

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.regression.editing import with_candidate
 from tourcast.regression.factors import default_name, reveals_response
 from tourcast.regression.study import Derived, Operation
-from tourcast_gui import formatting
 from tourcast_gui.regression.session import Session
+from tourcast_gui.widgets import formatting
 from tourcast_gui.widgets.check_list import CheckList
 from tourcast_gui.widgets.dialogs import Dialog
 from tourcast_gui.widgets.fields import Choice, TextEdit

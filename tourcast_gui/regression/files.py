@@ -8,20 +8,20 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from tourcast.engine import Update
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
+from tourcast.exporting.regression_report import Export, carry_out
+from tourcast.reading.panels import requested_panel, requested_study, with_loaded_future
 from tourcast.reading.result import Question
 from tourcast.reading.source import ReadRequest
-from tourcast.regression.loading import requested_panel, requested_study, with_loaded_future
 from tourcast.regression.panel import Panel
-from tourcast.regression.report import Export, carry_out
 from tourcast.regression.study import Study
-from tourcast.worker import Failure
+from tourcast.running.engine import Update
+from tourcast.running.worker import Failure
 from tourcast_gui.exporting.destination import ask_destination
 from tourcast_gui.exporting.exporter import uses_decimal_comma
-from tourcast_gui.jobs import EXPORTING
-from tourcast_gui.recent import usual_folder
 from tourcast_gui.regression.session import PRIORITY, Session
+from tourcast_gui.state.jobs import EXPORTING
+from tourcast_gui.state.recent import usual_folder
 from tourcast_gui.widgets.dialogs import offer
 
 _TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"

@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QCheckBox
 
-from tourcast.periods import YEARLY
+from tourcast.core.periods import YEARLY
 from tourcast.regression.adjusting import Adjusted, adjust, with_overrides
 from tourcast.regression.results import Analysis, Forecast
 from tourcast.regression.study import MAX_YEARS_AHEAD, Study
-from tourcast_gui import formatting, theme
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.planning import wording
 from tourcast_gui.planning.typed_overrides import FINAL, OVERRIDE, REASON, typed_change, typed_rows
 from tourcast_gui.regression.session import Session, SessionWidget
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.table import Cells, Column, Table

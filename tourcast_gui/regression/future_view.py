@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView
 from tourcast.regression.editing import with_future
 from tourcast.regression.results import Forecast
 from tourcast.regression.study import Study
-from tourcast_gui import formatting, theme
 from tourcast_gui.regression.session import Session, SessionWidget
+from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.table import Cells, Column, Table
 from tourcast_gui.widgets.text import Label, button

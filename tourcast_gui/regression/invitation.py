@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from tourcast.regression.loading import EXAMPLE
+from tourcast.reading.panels import EXAMPLE
 from tourcast_gui.regression.files import Files
 from tourcast_gui.widgets.layout import boxed, column, row, scrolling
 from tourcast_gui.widgets.table import Column, Table

@@ -5,14 +5,14 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QMenu
 
-from tourcast.errors import TourcastError
+from tourcast.core.errors import TourcastError
 from tourcast.regression import editing
 from tourcast.regression.factors import usable_factors
 from tourcast.regression.guessing import with_suggested_models
 from tourcast.regression.study import Candidate, Form, Study
-from tourcast_gui import formatting
 from tourcast_gui.regression.factor_dialog import FactorDialog
 from tourcast_gui.regression.session import Session, SessionWidget
+from tourcast_gui.widgets import formatting
 from tourcast_gui.widgets.check_list import CheckList
 from tourcast_gui.widgets.fields import Choice, NumberEdit, TextEdit
 from tourcast_gui.widgets.layout import boxed, column, form, row, scrolling

@@ -7,13 +7,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from tourcast.engine import Update
 from tourcast.regression.analysis import analyse
 from tourcast.regression.results import Analysis, Fit
 from tourcast.regression.study import Candidate, Study
-from tourcast.worker import Failure
-from tourcast_gui import theme
-from tourcast_gui.document import Document
+from tourcast.running.engine import Update
+from tourcast.running.worker import Failure
+from tourcast_gui.state.document import Document
+from tourcast_gui.widgets import theme
 from tourcast_gui.widgets.text import Message
 
 CHANNEL = "Fitting regressions"
@@ -92,10 +92,12 @@ class Session(QObject):
             self._asked = asked
             self.refit()
 
-    def _receive(self, update: Update) -> None:
+    def _receive(self, update: Update[Study, Analysis]) -> None:
         for outcome in update.outcomes.values():
-            has_failed = isinstance(outcome, Failure)
-            self.analysis, self.problem = (None, outcome.message) if has_failed else (outcome, "")
+            if isinstance(outcome, Failure):
+                self.analysis, self.problem = None, outcome.message
+            else:
+                self.analysis, self.problem = outcome, ""
             self.is_current = True
             # A change of rank must not switch the model that is being edited.
             self._selected = candidate.name if (candidate := self.candidate) else None

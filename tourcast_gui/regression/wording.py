@@ -2,7 +2,7 @@
 
 import math
 
-from tourcast_gui import formatting
+from tourcast_gui.widgets import formatting
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 

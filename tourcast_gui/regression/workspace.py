@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabWidget
 
 from tourcast_gui.charts.plot import Plot, plot_in
-from tourcast_gui.document import Document
 from tourcast_gui.regression.coefficients_view import CoefficientsView
 from tourcast_gui.regression.comparison_view import ComparisonView
 from tourcast_gui.regression.data_panel import DataPanel
@@ -15,6 +14,7 @@ from tourcast_gui.regression.future_view import FutureView
 from tourcast_gui.regression.invitation import Invitation
 from tourcast_gui.regression.models_panel import ModelsPanel
 from tourcast_gui.regression.session import Session
+from tourcast_gui.state.document import Document
 from tourcast_gui.widgets.layout import boxed, column, row, scrolling
 from tourcast_gui.widgets.text import Button, Label, Message, OneLine, Tone, button
 

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from tourcast.backtest import FORECAST, YARDSTICK, Backtest
+from tourcast.forecasting.backtest import FORECAST, YARDSTICK, Backtest
 from tourcast.project.model import Entry
-from tourcast_gui import theme
 from tourcast_gui.charts.plot import Plot
-from tourcast_gui.document import Document
-from tourcast_gui.formatting import percent
-from tourcast_gui.pane import Pane
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
 from tourcast_gui.views.measures import Measures
+from tourcast_gui.widgets import theme
+from tourcast_gui.widgets.formatting import percent
 from tourcast_gui.widgets.text import Label
 
 

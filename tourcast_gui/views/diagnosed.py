@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from tourcast.baseline import Baseline
-from tourcast.diagnostics import Diagnostics, diagnose
-from tourcast.engine import Update
+from tourcast.forecasting.baseline import Baseline
+from tourcast.forecasting.diagnostics import Diagnostics, diagnose
 from tourcast.project.model import Entry
-from tourcast.worker import Failure
-from tourcast_gui.document import Document
-from tourcast_gui.pane import Pane
+from tourcast.running.engine import Update
+from tourcast.running.worker import Failure
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
 
 _PRIORITY = 2  # short, and the planner is waiting for it
 

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from tourcast.baseline import Baseline
-from tourcast.diagnostics import Correlogram, Diagnostics
-from tourcast.models.base import Summary
+from tourcast.forecasting.baseline import Baseline
+from tourcast.forecasting.diagnostics import Correlogram, Diagnostics
+from tourcast.models.fitting.base import Summary
 from tourcast.project.model import Entry
-from tourcast_gui import theme
 from tourcast_gui.charts.plot import Plot, share_x
-from tourcast_gui.document import Document
-from tourcast_gui.formatting import number
+from tourcast_gui.state.document import Document
 from tourcast_gui.views.diagnosed import DiagnosedPane
 from tourcast_gui.views.measures import Measures
+from tourcast_gui.widgets import theme
 from tourcast_gui.widgets.fields import Choice
+from tourcast_gui.widgets.formatting import number
 from tourcast_gui.widgets.layout import boxed, column, row
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Heading, Label

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QSplitter
 
 from tourcast.project.model import Entry
 from tourcast_gui.charts.forecast import ForecastChart
-from tourcast_gui.document import Document
-from tourcast_gui.pane import Pane
 from tourcast_gui.planning.forecast_table import ForecastTable
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.pane import Pane
 from tourcast_gui.views.notes import Notes
 from tourcast_gui.widgets.layout import boxed, column, row
 from tourcast_gui.widgets.text import OneLine

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QWidget
 
-from tourcast.accuracy import MEASURES, Accuracy
-from tourcast_gui.formatting import number, percent
+from tourcast.forecasting.accuracy import MEASURES, Accuracy
+from tourcast_gui.widgets.formatting import number, percent
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Heading

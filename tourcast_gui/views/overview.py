@@ -11,10 +11,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from tourcast.adjusting.outlook import headline
-from tourcast_gui import theme
-from tourcast_gui.attention import Attention, Level, attention
-from tourcast_gui.document import Document
-from tourcast_gui.formatting import compact, percent
+from tourcast.project.checks import Attention, Level
+from tourcast_gui.state.document import Document
+from tourcast_gui.widgets import theme
+from tourcast_gui.widgets.formatting import compact, percent
 from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.table import Column, Table
 from tourcast_gui.widgets.text import Label
@@ -127,7 +127,7 @@ class Overview(QWidget):
 
     def _row(self, name: str, made_from: tuple[Any, ...]) -> _Row:
         forecasts, backtest = self._document.forecasts, made_from[1]
-        concern = attention(forecasts, name)
+        concern = forecasts.attention(name)
         if (result := forecasts.results.get(name)) is None:
             return _Row(name, made_from, attention=concern)
         figure, error = headline(result), backtest.typical_error() if backtest else math.nan

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from tourcast.baseline import Baseline
-from tourcast.diagnostics import Diagnostics
-from tourcast.models.base import Summary
-from tourcast.periods import Calendar
+from tourcast.core.periods import Calendar
+from tourcast.forecasting.baseline import Baseline
+from tourcast.forecasting.diagnostics import Diagnostics
+from tourcast.models.fitting.base import Summary
 from tourcast.project.model import Entry
-from tourcast_gui import theme
 from tourcast_gui.charts.plot import Plot
-from tourcast_gui.document import Document
-from tourcast_gui.formatting import number, percent, weekday
+from tourcast_gui.state.document import Document
 from tourcast_gui.views.diagnosed import DiagnosedPane
+from tourcast_gui.widgets import theme
+from tourcast_gui.widgets.formatting import number, percent, weekday
 from tourcast_gui.widgets.layout import boxed, column
 from tourcast_gui.widgets.text import Heading
 

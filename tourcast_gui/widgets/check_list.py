@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from tourcast_gui.formatting import tooltip
+from tourcast_gui.widgets.formatting import tooltip
 
 
 class CheckList(QListWidget):

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMessageBox, QWidget
 
-from tourcast_gui.formatting import caption
 from tourcast_gui.widgets.fields import TextEdit
 from tourcast_gui.widgets.focus import move_focus
+from tourcast_gui.widgets.formatting import caption
 from tourcast_gui.widgets.layout import column, form, row
 from tourcast_gui.widgets.text import Label, Message, button
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QSizePolicy, QSpinBox
 
-from tourcast.errors import TourcastError
-from tourcast.periods import MONTHLY, Calendar
-from tourcast_gui import formatting
+from tourcast.core.errors import TourcastError
+from tourcast.core.periods import MONTHLY, Calendar
+from tourcast_gui.widgets import formatting
 
 
 class PeriodEdit(QAbstractSpinBox):

@@ -31,7 +31,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tourcast_gui import formatting
+from tourcast_gui.widgets import formatting
 
 Index = QModelIndex | QPersistentModelIndex
 Cells = dict[tuple[int, int], str]  # text by (row, column)

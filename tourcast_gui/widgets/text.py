@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QToolButton
 
-from tourcast.errors import TourcastError
-from tourcast_gui.formatting import tooltip
+from tourcast.core.errors import TourcastError
+from tourcast_gui.widgets.formatting import tooltip
 
 Tone = Literal["note", "warning", "error"]
 

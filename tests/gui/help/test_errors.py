@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPushButton
 
 from tourcast import __version__
-from tourcast.models.registry import spec_from
+from tourcast.models.fitting.registry import spec_from
 from tourcast_gui.help import install_error_reporting
 from tourcast_gui.help.errors import ProblemBanner, log_file
 from tourcast_gui.widgets.layout import boxed, column

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QGuiApplication, QImage, QTextDocument
 
-from tourcast.assets import DOCS
+from tourcast.core.assets import DOCS
 from tourcast_gui.help.manual import Manual
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.samples import arrivals, monthly
-from tourcast.plan import Method
+from tourcast.forecasting.request import Method
 from tourcast.project.model import Entry, Project
 from tourcast.reading.source import Source
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.gui.planning.test_forecast_table import paste
-from tourcast.periods import DAILY, MONTHLY, QUARTERLY, YEARLY, Calendar, Frequency
-from tourcast.plan import Method
+from tourcast.core.periods import DAILY, MONTHLY, QUARTERLY, YEARLY, Calendar, Frequency
+from tourcast.core.series import Series
+from tourcast.forecasting.request import Method
 from tourcast.project.model import Entry, Project
-from tourcast.series import Series
 from tourcast_gui.planning.comparison import ComparisonDialog
 from tourcast_gui.planning.events_panel import EventsPanel
 from tourcast_gui.planning.forecast_table import ForecastTable

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from tourcast.adjusting.library import hosts_of
-from tourcast.periods import MONTHLY
+from tourcast.core.periods import MONTHLY
 from tourcast_gui.planning.events_panel import EventsPanel
 from tourcast_gui.planning.hosts_dialog import HostsDialog
 from tourcast_gui.planning.new_host_dialog import NewHostDialog

@@ -3,7 +3,6 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests.adjusting.made_up import assert_adds_up, override
-from tourcast_gui import formatting
 from tourcast_gui.planning.comparison import ComparisonDialog
 from tourcast_gui.planning.events_panel import EventsPanel
 from tourcast_gui.planning.outlook_view import OutlookView
@@ -12,6 +11,7 @@ from tourcast_gui.planning.scenario_bar import ScenarioBar
 from tourcast_gui.planning.totals_editor import NewTotalDialog, TotalsEditor
 from tourcast_gui.planning.track_record_view import TrackRecordView
 from tourcast_gui.planning.updating import UpdateAction, UpdateDialog
+from tourcast_gui.widgets import formatting
 from tourcast_gui.widgets.dialogs import Dialog
 
 

@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLineEdit, QMessageBox
 
+from tourcast.reading.panels import EXAMPLE
 from tourcast.regression import regress
-from tourcast.regression.loading import EXAMPLE
 from tourcast.regression.study import Form, Operation
 from tourcast_gui.regression.factor_dialog import FactorDialog
 from tourcast_gui.regression.wording import figure

@@ -1,0 +1,157 @@
+"""A series' own events and overrides, applied to its figures."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+from zlib import crc32
+
+import numpy as np
+
+from tourcast.adjusting.adjustment import Span
+from tourcast.adjusting.effect import effect_of
+from tourcast.adjusting.event import Event
+from tourcast.adjusting.override import Override
+from tourcast.adjusting.timing import cover, months_around, shares
+from tourcast.core.frozen import Array, Mask, Ticks
+from tourcast.core.periods import Calendar
+from tourcast.core.series import Kind, Series
+from tourcast.forecasting.baseline import Baseline
+
+Doubt = tuple[Array, Array]  # an event's miss on each path, and what one unit of it does by period
+_FOREVER = np.datetime64("9999-12-31T00:00")
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    events: Array
+    overrides: Array
+    value: Array
+    added: Array  # the part of the change that was given as an amount, not as a percent
+    locked: Mask
+    doubts: tuple[Doubt, ...]
+
+
+# An edit to one part of a large total leaves the others' as they were.
+_remembered: WeakKeyDictionary[Baseline, tuple[object, Applied]] = WeakKeyDictionary()
+
+
+def bounds(history: Series) -> tuple[float, float]:
+    floor = -np.inf if (history.values < 0).any() else 0
+    return floor, np.inf if history.ceiling is None else history.ceiling
+
+
+def apply_adjustments(
+    events: tuple[Event, ...],
+    overrides: tuple[Override, ...],
+    scenario: str,
+    baseline: Baseline,
+    base: Array,
+    start: Array,
+) -> Applied:
+    """Events are percents of `base`. `start` is `base` with what the series' parts have added."""
+    key = (events, overrides, scenario, base.tobytes(), start.tobytes())
+    last = _remembered.get(baseline)
+    if last is None or last[0] != key:
+        last = _remembered[baseline] = (
+            key,
+            _applied(events, overrides, scenario, baseline, base, start),
+        )
+    return last[1]
+
+
+def _applied(
+    events: tuple[Event, ...],
+    overrides: tuple[Override, ...],
+    scenario: str,
+    baseline: Baseline,
+    base: Array,
+    start: Array,
+) -> Applied:
+    history, first, horizon = baseline.history, baseline.history.last + 1, len(base)
+    calendar = history.calendar
+    floor, ceiling = bounds(history)
+    value, added = start.copy(), np.zeros(horizon)
+    doubts = []
+    for event in events:
+        if not event.applies_in(scenario) or not can_apply(event, history):
+            continue
+        if shape := _shape(event, calendar, first, horizon):
+            amounts = shape.unit * (base / 100 if event.unit == "percent" else 1)
+            value += shape.during * amounts + shape.percents * base / 100
+            if event.unit == "visitors":
+                added += shape.during * amounts
+            if shape.misses.any():
+                doubts.append((shape.misses, amounts))
+    # A baseline that is already out of bounds is not an event's doing.
+    value = np.clip(value, np.minimum(floor, start), np.maximum(ceiling, start))
+    after_events, locked = value.copy(), np.zeros(horizon, dtype=bool)
+    for override, places in overrides_in(overrides, scenario, calendar, first, horizon):
+        before = value[places]
+        value[places] = np.clip(_overridden(override, before), floor, ceiling)
+        if override.kind != "percent":
+            added[places] += value[places] - before
+        locked[places] |= override.kind == "value"
+    return Applied(after_events - start, value - after_events, value, added, locked, tuple(doubts))
+
+
+def overrides_in(
+    overrides: tuple[Override, ...], scenario: str, calendar: Calendar, first: int, horizon: int
+) -> list[tuple[Override, Ticks]]:
+    """Each with its places in the forecast. A scenario's own take the place of the shared ones."""
+    places = np.arange(horizon)
+    found = [
+        (each, places[_places(each, calendar, first)])
+        for each in overrides
+        if each.applies_in(scenario)
+    ]
+    is_shared = np.ones(horizon, dtype=bool)
+    for each, taken in found:
+        if each.scenarios:
+            is_shared[taken] = False
+    return [(each, at if each.scenarios else at[is_shared[at]]) for each, at in found]
+
+
+def can_apply(event: Event, series: Series) -> bool:
+    return event.unit == "percent" or series.kind is Kind.COUNT
+
+
+def _overridden(override: Override, values: Array) -> Array:
+    if override.kind == "percent":
+        return values * (1 + override.figure / 100)
+    if override.kind == "amount":
+        return values + override.figure
+    return np.full(len(values), override.figure)
+
+
+@lru_cache(maxsize=4096)
+def _places(override: Override, calendar: Calendar, first: int) -> slice:
+    begins, ends = override.tick_span(calendar)
+    return slice(max(begins - first, 0), max(ends + 1 - first, 0))
+
+
+@dataclass(frozen=True, eq=False)
+class _Shape:
+    during: float
+    unit: Array  # what one unit of `during` comes to in each period, in the same unit
+    percents: Array  # before, after and lasting
+    misses: Array
+
+
+@lru_cache(maxsize=2048)
+def _shape(event: Event, calendar: Calendar, first: int, horizon: int) -> _Shape | None:
+    """None for an event that is over: whatever it did is in the data now."""
+    ticks = first + np.arange(horizon)
+    if event.is_past(calendar, ticks):
+        return None
+    effect = effect_of(event, calendar)
+    before, after = months_around(event.span)
+    phases: list[tuple[Span, float]] = [
+        (before, effect.before),
+        (after, effect.after),
+        ((event.span[1], _FOREVER), event.lasting),
+    ]
+    percents = np.sum([percent * cover(span, calendar, ticks) for span, percent in phases], axis=0)
+    unit = (cover if event.unit == "percent" else shares)(event.span, calendar, ticks)
+    # Seeded by its date, so that one event goes well or badly in all markets together.
+    order = np.random.default_rng(crc32(str(event.span[0]).encode()))
+    return _Shape(effect.during, unit, percents, order.permutation(effect.outcomes - effect.during))

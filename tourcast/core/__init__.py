@@ -1,0 +1,1 @@
+"""What every part shares: frozen values, errors, limits, periods, series and holidays."""

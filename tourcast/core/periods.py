@@ -1,0 +1,194 @@
+"""Calendars, which number a series' periods with consecutive integers called ticks."""
+
+import re
+from datetime import date, datetime
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import AfterValidator, Field
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Frozen, Ticks
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Times = NDArray[np.datetime64]
+
+MINUTES_PER_DAY = 1440
+DAYS_PER_YEAR = 365.25
+MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_EPOCH_WEEKDAY = 3  # 1970-01-01 was a Thursday
+
+
+class Frequency(StrEnum):
+    YEARLY = "yearly"
+    QUARTERLY = "quarterly"
+    MONTHLY = "monthly"
+    WEEKLY = "weekly"
+    DAILY = "daily"
+    INTRADAY = "intraday"
+
+
+_MONTHS = {Frequency.YEARLY: 12, Frequency.QUARTERLY: 3, Frequency.MONTHLY: 1}
+_NOUNS = dict(zip(Frequency, ("year", "quarter", "month", "week", "day", "period"), strict=True))
+
+
+class Calendar(Frozen):
+    """Closed days and hours get no tick, so they are neither gaps nor zeros.
+
+    A weekly calendar has one weekday: the one that its periods are dated by.
+    """
+
+    frequency: Frequency
+    weekdays: tuple[Annotated[int, Field(ge=0, le=6)], ...] = Field(tuple(range(7)), min_length=1)
+    opens_at_minute: int = Field(0, ge=0, lt=MINUTES_PER_DAY)
+    step_minutes: int = Field(MINUTES_PER_DAY, gt=0, le=MINUTES_PER_DAY)
+    steps_per_day: int = Field(1, gt=0, le=MINUTES_PER_DAY)
+
+    @property
+    def months(self) -> int:
+        """Months in a period, or 0 where periods are shorter than a month."""
+        return _MONTHS.get(self.frequency, 0)
+
+    @property
+    def per_week(self) -> int:
+        return len(self.weekdays) * self.steps_per_day
+
+    @property
+    def per_year(self) -> float:
+        return 12 / self.months if self.months else self.per_week * DAYS_PER_YEAR / 7
+
+    @property
+    def seasons(self) -> tuple[float, ...]:
+        """Lengths of the cycles that such data can have, in periods, shortest first."""
+        shorter = () if self.months else (self.steps_per_day, self.per_week)
+        return tuple(sorted({float(length) for length in (*shorter, self.per_year) if length > 1}))
+
+    @property
+    def default_horizon(self) -> int:
+        if self.months:
+            return max(24 // self.months, 5)
+        weeks = {Frequency.WEEKLY: 52, Frequency.DAILY: 13}.get(self.frequency, 1)
+        return weeks * self.per_week
+
+    def count(self, periods: int) -> str:
+        """A number of periods in words: "1 month", "24 months"."""
+        noun = "hour" if self.step_minutes == 60 else _NOUNS[self.frequency]
+        return f"{periods:,} {noun}{'' if periods == 1 else 's'}"
+
+    def starts(self, ticks: ArrayLike) -> Times:
+        """When each period begins, to the minute."""
+        numbers = np.asarray(ticks, dtype=np.int64)
+        if self.months:
+            return (numbers * self.months).astype("datetime64[M]").astype("datetime64[m]")
+        open_days, steps = np.divmod(numbers, self.steps_per_day)
+        weeks, places = np.divmod(open_days, len(self.weekdays))
+        days = weeks * 7 + np.asarray(self.weekdays)[places] - _EPOCH_WEEKDAY
+        minutes = days * MINUTES_PER_DAY + self.opens_at_minute + steps * self.step_minutes
+        return minutes.astype("datetime64[m]")
+
+    def ticks(self, times: ArrayLike) -> Ticks:
+        """For each time, the last period that begins at or before it."""
+        moments = np.asarray(times, dtype="datetime64[m]")
+        if self.months:
+            return moments.astype("datetime64[M]").astype(np.int64) // self.months
+        days, minutes = np.divmod(moments.astype(np.int64), MINUTES_PER_DAY)
+        weeks, weekdays = np.divmod(days + _EPOCH_WEEKDAY, 7)
+        open_days = weeks * len(self.weekdays) + np.searchsorted(self.weekdays, weekdays)
+        steps = (minutes - self.opens_at_minute) // self.step_minutes
+        steps = np.where(np.isin(weekdays, self.weekdays), steps, -1)
+        return open_days * self.steps_per_day + np.clip(steps, -1, self.steps_per_day - 1)
+
+    def labels(self, ticks: ArrayLike) -> list[str]:
+        """Periods as files and scripts write them: 2014, 2014Q2, 2014-06, 2014-06-12 09:00."""
+        if self.frequency is Frequency.QUARTERLY:
+            return [f"{1970 + tick // 4}Q{tick % 4 + 1}" for tick in np.asarray(ticks).tolist()]
+        units = {Frequency.YEARLY: "Y", Frequency.MONTHLY: "M", Frequency.INTRADAY: "m"}
+        times = self.starts(ticks).astype(f"datetime64[{units.get(self.frequency, 'D')}]")
+        return [text.replace("T", " ") for text in np.datetime_as_string(times).tolist()]
+
+    def label(self, tick: int) -> str:
+        return self.labels([tick])[0]
+
+    def display(self, tick: int) -> str:
+        """A period as people read it: 2014 Q2, Jun 2014, 12 Jun 2014."""
+        label = self.label(tick)
+        if self.months > 1:
+            return label.replace("Q", " Q")
+        year, month, *rest = re.split(r"[- ]", label)
+        day = [rest[0].lstrip("0")] if rest else []
+        return " ".join([*day, MONTH_NAMES[int(month) - 1], year, *rest[1:]])
+
+    def display_span(self, first: int, last: int) -> str:
+        ends = dict.fromkeys((self.display(first), self.display(last)))
+        return " to ".join(ends)
+
+    def display_spans(self, spans: Ticks) -> str:
+        """Rows of first and last ticks, as a list that stays short."""
+        listed = ", ".join(self.display_span(first, last) for first, last in spans[:6].tolist())
+        return f"{listed} and {len(spans) - 6:,} more" if len(spans) > 6 else listed
+
+    def span(self, text: str) -> tuple[int, int]:
+        """The first and last tick within a period of any length: "2014" covers twelve months."""
+        begins, ends = time_span(text)
+        first, last = self.ticks([begins, ends - np.timedelta64(1, "m")]).tolist()
+        # A period that ended at closing time, before `text` begins, is no part of it.
+        in_days = self.frequency in (Frequency.DAILY, Frequency.INTRADAY)
+        if in_days and first < last and self.starts(first) < begins:
+            first += 1
+        return first, last
+
+    def index(self, ticks: ArrayLike) -> "pd.Index":
+        """Periods down to months as a PeriodIndex; shorter ones as a DatetimeIndex."""
+        import pandas as pd
+
+        if self.months:
+            freq = {12: "Y", 3: "Q", 1: "M"}[self.months]
+            return pd.PeriodIndex.from_ordinals(ticks, freq=freq, name="period")
+        return pd.DatetimeIndex(self.starts(ticks).astype("datetime64[s]"), name="period")
+
+
+YEARLY = Calendar(frequency=Frequency.YEARLY)
+QUARTERLY = Calendar(frequency=Frequency.QUARTERLY)
+MONTHLY = Calendar(frequency=Frequency.MONTHLY)
+DAILY = Calendar(frequency=Frequency.DAILY)
+
+_TYPED_FORMATS = {
+    "%Y": "Y",
+    "%Y-%m": "M",
+    "%b %Y": "M",
+    "%B %Y": "M",
+    "%Y-%m-%d": "D",
+    "%d %b %Y": "D",
+    "%Y-%m-%d %H:%M": "m",
+    "%d %b %Y %H:%M": "m",
+}
+
+
+def time_span(text: str) -> tuple[np.datetime64, np.datetime64]:
+    """When a typed period begins, and when the next one does."""
+    text = text.strip()
+    if quarter := re.fullmatch(r"([1-9]\d{3})[ -]?[Qq]([1-4])", text):
+        month = np.datetime64(date(int(quarter[1]), int(quarter[2]) * 3 - 2, 1), "M")
+        return month.astype("datetime64[m]"), (month + 3).astype("datetime64[m]")
+    for pattern, unit in _TYPED_FORMATS.items():
+        try:
+            begins = np.datetime64(datetime.strptime(text, pattern)).astype(f"datetime64[{unit}]")
+        except ValueError:
+            continue
+        return begins.astype("datetime64[m]"), (begins + 1).astype("datetime64[m]")
+    raise TourcastError(
+        f'"{text}" is not a period: write 2014, 2014Q2, 2014-06, 2014-06-12 or 2014-06-12 09:00.'
+    )
+
+
+def _checked_period(text: str) -> str:
+    time_span(text)
+    return text.strip()
+
+
+PeriodText = Annotated[str, AfterValidator(_checked_period)]
+"""A period in a plan. Kept as text, so that it holds when the data are updated or summed."""

@@ -1,0 +1,12 @@
+"""Outside values that help to explain a series: a driver or a holiday."""
+
+from dataclasses import dataclass
+
+from tourcast.core.frozen import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Regressor:
+    name: str
+    values: Array  # from the history's first period to the horizon's end; a holiday's may go on
+    is_holiday: bool = False

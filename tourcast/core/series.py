@@ -1,0 +1,86 @@
+"""A series: named values on a calendar, with NaN where one is missing."""
+
+from enum import StrEnum
+from functools import cached_property
+from hashlib import blake2b
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import PlainSerializer, PlainValidator
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Frozen, Ticks
+from tourcast.core.limits import MAX_POINTS
+from tourcast.core.periods import Calendar
+
+
+class Kind(StrEnum):
+    COUNT = "count"  # adds up over periods and over markets
+    RATE = "rate"  # is averaged, and may have a ceiling
+
+
+def _read_only(values: Any) -> Array:
+    try:
+        array = np.array(values, dtype=float)
+    except TypeError as error:
+        raise TourcastError("A series holds numbers only.") from error
+    if array.ndim != 1 or not array.size or np.isinf(array).any():
+        raise TourcastError("A series needs at least one value, and no infinite ones.")
+    if array.size > MAX_POINTS:
+        raise TourcastError(f"A series can hold {MAX_POINTS:,} points, not {array.size:,}.")
+    array.flags.writeable = False
+    return array
+
+
+def _as_list(values: Array) -> list[float | None]:
+    return [None if value != value else value for value in values.tolist()]
+
+
+Values = Annotated[Array, PlainValidator(_read_only), PlainSerializer(_as_list)]
+
+
+class Series(Frozen):
+    name: str
+    calendar: Calendar
+    start: int  # the tick of the first value
+    values: Values
+    unit: str = ""
+    kind: Kind = Kind.COUNT
+    ceiling: float | None = None
+    notes: tuple[str, ...] = ()  # what reading it had to say
+
+    @cached_property
+    def _fingerprint(self) -> tuple[object, ...]:
+        # NaNs differ in their bits, depending on what made them.
+        digest = blake2b(np.where(np.isnan(self.values), np.inf, self.values).tobytes()).digest()
+        settings = (getattr(self, name) for name in Series.model_fields if name != "values")
+        return (digest, *settings)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Series) and self._fingerprint == other._fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self._fingerprint)
+
+    @property
+    def last(self) -> int:
+        return self.start + len(self.values) - 1
+
+    @property
+    def ticks(self) -> Ticks:
+        return np.arange(self.start, self.last + 1)
+
+    def at(self, ticks: ArrayLike) -> Array:
+        """The values at any ticks: NaN outside the series."""
+        places = np.asarray(ticks, dtype=np.int64) - self.start
+        inside = (places >= 0) & (places < len(self.values))
+        return np.where(inside, self.values[np.where(inside, places, 0)], np.nan)
+
+    def between(self, first: int, last: int) -> "Series":
+        """The series cut or padded to run from `first` to `last`, both included."""
+        return self.replace(start=first, values=self.at(np.arange(first, last + 1)))
+
+    def aggregate(self, values: Array) -> Array:
+        """Many periods as one figure, along the last axis: counts add up, rates are averaged."""
+        return values.sum(axis=-1) if self.kind is Kind.COUNT else values.mean(axis=-1)

@@ -1,0 +1,122 @@
+"""A regression's workbook: the forecast first, then how the models compare and were fitted."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tourcast.exporting import palette
+from tourcast.exporting.sheets import Book, Placed, new_workbook
+from tourcast.exporting.table import Cell, Table, from_rows
+from tourcast.regression.factors import default_name
+
+if TYPE_CHECKING:
+    from tourcast.exporting.regression_report import Report
+
+_TITLES = {
+    "lo80": "Low, 80%",
+    "hi80": "High, 80%",
+    "lo95": "Low, 95%",
+    "hi95": "High, 95%",
+    "r2": "R²",
+    "fit_ssr": "Squared errors, fit",
+    "holdout_ssr": "Squared errors, validation",
+    "r2_rank": "Rank on R²",
+    "f_rank": "Rank on F",
+    "fit_ssr_rank": "Rank on fit",
+    "holdout_ssr_rank": "Rank on validation",
+    "standard_error": "Standard error",
+    "b": "b",
+    "t": "t",
+    "p": "p",
+}
+_CHART_WIDTH, _CHART_ROWS = 720, 15
+
+
+def write_workbook(path: Path, report: "Report") -> None:
+    study, analysis = report.study, report.analysis
+    with new_workbook(path) as book:
+        if analysis.forecast:
+            subtitle = f"{study.panel.name}, by the model {analysis.forecast.model}."
+            sheet = book.sheet("Forecast", f"Forecast of {study.response}", subtitle)
+            sheet.table(_titled(_with_formulas(report, sheet.row + 2)), is_main=True)
+        summary = book.sheet("Comparison", "The models, best first", analysis.notes[0])
+        summary.table(_titled(report.table("comparison")))
+        summary.heading("Each stage of the estimate")
+        summary.table(_titled(report.table("stages")))
+
+        is_clustered = any(fit.is_clustered for fit in analysis.fits.values())
+        errors = f"Standard errors are {'clustered by region' if is_clustered else 'ordinary'}."
+        book.sheet("Coefficients", "Coefficients", errors).table(
+            _titled(report.table("coefficients")), is_main=True
+        )
+        predictions = report.table("predictions")
+        placed = book.sheet("Predictions").table(_titled(predictions), is_main=True)
+        if analysis.standings:
+            best = analysis.standings[0].name
+            chart = _fit_chart(book, placed, predictions, best)
+            summary.chart(chart, _CHART_WIDTH, _CHART_ROWS, "Observed against predicted")
+        if any(fit.sweep for fit in analysis.fits.values()):
+            subtitle = "The ceiling is chosen on the fit alone."
+            sheet = book.sheet("Ceiling", "The sweep over the ceiling", subtitle)
+            sheet.table(_titled(report.table("sweep")), is_main=True)
+        if analysis.forecast:
+            book.sheet("Future factors").table(report.table("future"), is_main=True)
+        _notes(book, report)
+
+
+def _with_formulas(report: "Report", first_row: int) -> Table:
+    """An adjusted figure shows its working, as a formula on its baseline."""
+    table = list(report.table("forecast"))
+    cells: list[Any] = list(table[3].cells())
+    for row, overrides in report.adjusted.applied.items():
+        if len(overrides) == 1 and overrides[0].kind != "value" and cells[row] > 0:
+            figure = f"{overrides[0].figure:+.15g}"
+            change = f"*(1{figure}%)" if overrides[0].kind == "percent" else figure
+            cells[row] = Cell(cells[row], formula=f"=C{first_row + row}{change}")
+    table[3] = replace(table[3], values=cells)
+    return table
+
+
+def _titled(table: Table) -> Table:
+    return [
+        replace(each, title=_TITLES.get(each.title, each.title[0].upper() + each.title[1:]))
+        for each in table
+    ]
+
+
+def _fit_chart(book: Book, placed: Placed, table: Table, model: str) -> Any:
+    predicted = [each.title for each in table].index(f"by {model}")
+    fitted = list(table[2].values).count("fit")
+    chart = book.native.add_chart({"type": "scatter"})
+    for name, first, last, colour in (
+        ("Fit", 0, fitted - 1, palette.BASELINE),
+        ("Validation", fitted, placed.rows - 1, palette.ADJUSTED),
+    ):
+        marker = {"type": "circle", "size": 5, "fill": {"color": colour}, "border": {"none": True}}
+        if first <= last:
+            x, y = placed.area(predicted, first, last), placed.area(3, first, last)
+            chart.add_series({"name": name, "categories": x, "values": y, "marker": marker})
+    look = {
+        "major_gridlines": {"visible": True, "line": {"color": palette.RULE}},
+        "label_position": "low",
+        "num_format": table[3].number_format,
+    }
+    chart.set_x_axis({"name": "Predicted by the first model", **look})
+    chart.set_y_axis({"name": "Observed", **look})
+    chart.set_title({"none": True})
+    chart.set_legend({"position": "top"})
+    return chart
+
+
+def _notes(book: Book, report: "Report") -> None:
+    sheet = book.sheet("Notes", "Notes")
+    for note in report.notes:
+        sheet.paragraph(note)
+    rows = [
+        (each.name, default_name(each), ", ".join(each.members))
+        for each in report.study.derived
+        if each.members or each.name != default_name(each)
+    ]
+    if rows:
+        sheet.row += 1
+        sheet.table(from_rows(("Derived factor", "Meaning", "Members"), rows))

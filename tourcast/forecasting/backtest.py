@@ -1,0 +1,132 @@
+"""Rolling-origin backtests: the whole pipeline, run again on data that stop at each origin."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.core.progress import checkpoint
+from tourcast.core.robust import mean_of_known
+from tourcast.forecasting.accuracy import Accuracy, measure, percent_errors
+from tourcast.forecasting.baseline import Baseline, interval
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Request
+from tourcast.models.fitting.base import History
+from tourcast.models.naive import SeasonalNaive
+
+FORECAST = "This forecast"
+YARDSTICK = SeasonalNaive.title
+_ORIGINS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Backtest:
+    baseline: Baseline
+    origins: tuple[int, ...]  # the last tick that each run saw
+    actual: Array  # (origins, horizon); NaN past the data and where a period is left out
+    forecasts: dict[str, Array]  # like `actual`: FORECAST, each member, then YARDSTICK
+    coverage: dict[int, float]  # the percent of actual values inside the 80% and 95% ranges
+    notes: tuple[str, ...]
+
+    def accuracy(self, name: str = FORECAST) -> Accuracy:
+        learned, season = self.baseline.learned, self.baseline.season
+        return measure(self.actual, self.forecasts[name], learned, season)
+
+    def error_by_horizon(self, name: str = FORECAST) -> Array:
+        """MAPE at one step ahead, at two, and so on."""
+        errors = np.abs(percent_errors(self.actual, self.forecasts[name]))
+        return np.array([mean_of_known(column) for column in errors.T])
+
+    def typical_error(self, name: str = FORECAST) -> float:
+        """MAPE up to a year ahead, to match the headline figure that it stands beside."""
+        errors = percent_errors(self.actual, self.forecasts[name])
+        return mean_of_known(np.abs(errors[:, : round(self.baseline.history.calendar.per_year)]))
+
+    @property
+    def sentence(self) -> str:
+        calendar = self.baseline.history.calendar
+        errors = self.error_by_horizon()[: round(calendar.per_year)]
+        known = np.flatnonzero(np.isfinite(errors))
+        if not known.size:
+            return "There are too few values to say how far off this forecast tends to be."
+        ahead, error = calendar.count(int(known[-1]) + 1), errors[known[-1]]
+        return f"{ahead} ahead, this has typically been off by {error:.{0 if error >= 1 else 1}f}%."
+
+
+def run_backtest(request: Request) -> Backtest:
+    """Each run chooses its own transforms, orders, outliers and weights."""
+    baseline = compute_baseline(request)
+    series = baseline.history
+    horizon = min(request.horizon, max(len(series.values) // 4, 1))
+    origins = _origins(baseline, horizon)
+    runs: dict[int, Baseline] = {}
+    for done, origin in enumerate(origins):
+        checkpoint((done + 1) / (len(origins) + 1))
+        try:
+            runs[origin] = compute_baseline(_as_of(request, origin, horizon))
+        except TourcastError:
+            continue  # too few values by then for this model
+    if not runs:
+        raise TourcastError("The series is too short to test the forecast on its own past.")
+    truth = series.replace(values=baseline.learned)
+    actual = np.array([truth.at(run.ticks) for run in runs.values()])
+    lines = [_lines(run) for run in runs.values()]
+    names = [*dict.fromkeys(n for each in lines for n in each if n != YARDSTICK), YARDSTICK]
+    absent = np.full(horizon, np.nan)
+    return Backtest(
+        baseline,
+        tuple(runs),
+        actual,
+        {name: np.array([each.get(name, absent) for each in lines]) for name in names},
+        {level: _coverage(list(runs.values()), actual, level) for level in (80, 95)},
+        _notes(request, baseline, len(runs)),
+    )
+
+
+def _origins(baseline: Baseline, horizon: int) -> list[int]:
+    """Recent periods, spread over the cycle, that were not themselves left out."""
+    usable = baseline.history.ticks[np.isfinite(baseline.learned)]
+    usable = usable[len(usable) // 2 : -1]
+    stride = max(horizon // 4, 1)
+    if stride > 1 and baseline.season % stride == 0:
+        stride += 1
+    return sorted(usable[::-1][stride - 1 :: stride][:_ORIGINS].tolist())
+
+
+def _as_of(request: Request, origin: int, horizon: int) -> Request:
+    series = request.series
+    return request.replace(
+        series=series.between(series.start, origin),
+        horizon=horizon,
+        training=request.training.replace(recovery=None),
+        drivers=tuple(
+            driver.between(driver.start, max(origin, driver.start)) for driver in request.drivers
+        ),
+    )
+
+
+def _lines(run: Baseline) -> dict[str, Array]:
+    lines = {FORECAST: run.forecast.point}
+    for member, point in zip(run.summary.members, run.forecast.members, strict=True):
+        lines[member.spec.caption] = point
+    series = run.history
+    naive = SeasonalNaive().fit(History(series.values, series.calendar.seasons, series.start))
+    return lines | {YARDSTICK: naive.forecast(len(run.ticks)).point}
+
+
+def _coverage(runs: list[Baseline], actual: Array, level: int) -> float:
+    low, high = np.array([interval(run.forecast.paths, level) for run in runs]).swapaxes(0, 1)
+    inside = (low <= actual) & (actual <= high)
+    return 100 * mean_of_known(np.where(np.isnan(actual), np.nan, inside))
+
+
+def _notes(request: Request, baseline: Baseline, runs: int) -> tuple[str, ...]:
+    notes = [
+        f"Forecast again from {runs} earlier periods, each time with only the data until then."
+    ]
+    if any(exclusion.kind != "level shift" for exclusion in baseline.exclusions):
+        notes.append("Periods that are left out of the fit are not scored.")
+    if request.drivers:
+        notes.append("The drivers were forecast too: their real future values were not used.")
+    return tuple(notes)

@@ -1,0 +1,39 @@
+"""What the pipeline returns for one series, as plain data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.series import Series
+from tourcast.forecasting.accuracy import Accuracy, measure
+from tourcast.forecasting.request import Exclusion
+from tourcast.models.fitting.base import Forecast, Summary
+
+
+@dataclass(frozen=True, eq=False)
+class Baseline:
+    history: Series  # the training range, corrected. The forecast starts right after it.
+    learned: Array  # `history.values` with NaN where a period was left out of the fit
+    season: int  # periods in the main cycle; 1 where there is none
+    summary: Summary
+    forecast: Forecast
+    exclusions: tuple[Exclusion, ...]  # found or typed
+    is_recovering: bool  # ends inside an interruption or its recovery: offer `Training.recovery`
+    notes: tuple[str, ...]  # all of them, from reading to fitting
+
+    @property
+    def ticks(self) -> Ticks:
+        """The periods that are forecast."""
+        return self.history.last + 1 + np.arange(len(self.forecast.point))
+
+    def fit_accuracy(self, summary: Summary | None = None) -> Accuracy:
+        """One-step errors on the data that were fitted, for the whole model or for a member."""
+        fitted = (summary or self.summary).fitted
+        return measure(self.learned, fitted, self.learned, self.season)
+
+
+def interval(paths: Array, percent: float) -> tuple[Array, Array]:
+    """The central range that holds `percent` of the paths."""
+    low, high = np.percentile(paths, [50 - percent / 2, 50 + percent / 2], axis=0)
+    return low, high

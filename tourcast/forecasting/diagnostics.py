@@ -1,0 +1,103 @@
+"""Box-Jenkins checks of a fit, and the shape of a series' seasons."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from tourcast.core.frozen import Array
+from tourcast.forecasting.baseline import Baseline
+from tourcast.models.fitting.gaps import centred_average, position_means
+from tourcast.models.fitting.transforms import TRANSFORMS
+
+_MOST_LAGS = 60
+_MOST_TURNS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Correlogram:
+    acf: Array  # from lag 1
+    pacf: Array
+    band: float  # pure noise stays within this, 19 times in 20
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnostics:
+    residuals: Array  # for each period of the history
+    of_residuals: Correlogram
+    of_differences: Correlogram  # the series, transformed and differenced as SARIMA does it
+    differencing: str  # that, in words
+    verdict: str  # of the Ljung-Box test
+    turns: Array  # (turns, season): the latest years or weeks, one a row
+    turn_starts: tuple[int, ...]  # each row's first tick
+    seasonal_percent: Array  # (season,): how far each position lies above or below the average
+
+
+def diagnose(baseline: Baseline) -> Diagnostics:
+    """Imports statsmodels, so run it on the engine."""
+    summaries = (baseline.summary, *baseline.summary.members)
+    sarima = next((each for each in summaries if "seasonal_d" in each.chosen), None)
+    chosen = sarima.chosen if sarima else {"d": 1, "seasonal_d": int(baseline.season > 1)}
+    season, values = baseline.season, baseline.learned
+    residuals = values - baseline.summary.fitted
+    forward = TRANSFORMS[sarima.chosen["transform"] if sarima else "none"].forward
+    differences = forward(values)
+    # On the original scale the busy seasons' errors would drown the rest.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        shocks = differences - forward(baseline.summary.fitted)
+    lags = [1] * chosen["d"] + [season] * chosen["seasonal_d"]
+    for lag in lags:
+        differences = differences[lag:] - differences[:-lag]
+    most = min(max(2 * season, 10), _MOST_LAGS)
+    of_residuals = _correlogram(shocks, most)
+    is_sarima = sarima is baseline.summary
+    estimated = sum(chosen[order] for order in ("p", "q", "seasonal_p", "seasonal_q") if is_sarima)
+    p_value = _ljung_box(of_residuals.acf, int(np.isfinite(shocks).sum()), estimated)
+    series = baseline.history
+    first = max(series.start // season, series.last // season - _MOST_TURNS + 1) * season
+    starts = np.arange(first, series.last + 1, season)
+    return Diagnostics(
+        residuals,
+        of_residuals,
+        _correlogram(differences, most),
+        f"differenced at lag {' and '.join(map(str, lags))}" if lags else "not differenced",
+        _verdict(p_value),
+        series.at(starts[:, None] + np.arange(season)),
+        tuple(starts.tolist()),
+        np.roll(_seasonal_percent(values, season), series.start),
+    )
+
+
+def _correlogram(values: Array, most: int) -> Correlogram:
+    from statsmodels.tsa.stattools import levinson_durbin
+
+    known = np.isfinite(values)
+    lags = min(most, int(known.sum()) // 2 - 1)
+    if lags < 1 or np.ptp(values[known]) == 0:
+        return Correlogram(np.empty(0), np.empty(0), np.nan)
+    centred = np.where(known, values - values[known].mean(), 0)
+    acf = scipy.signal.correlate(centred, centred)[len(values) - 1 :][: lags + 1]
+    acf /= acf[0]
+    pacf = levinson_durbin(acf, lags, isacov=True)[2]
+    return Correlogram(acf[1:], pacf[1:], 1.96 / np.sqrt(known.sum()))
+
+
+def _ljung_box(acf: Array, count: int, estimated: int) -> float:
+    if len(acf) <= estimated:
+        return np.nan
+    statistic = count * (count + 2) * np.sum(acf**2 / (count - np.arange(1, len(acf) + 1)))
+    return float(scipy.special.chdtrc(len(acf) - estimated, statistic))
+
+
+def _verdict(p_value: float) -> str:
+    if np.isnan(p_value):
+        return "There are too few errors to test them for a pattern."
+    finding = "still hold a pattern" if p_value < 0.05 else "look like noise, as they should"
+    return f"The errors {finding} (Ljung-Box p = {p_value:.3f})."
+
+
+def _seasonal_percent(values: Array, season: int) -> Array:
+    if season == 1:
+        return np.zeros(1)
+    level = centred_average(values, season)
+    return 100 * (position_means(values / np.where(level > 0, level, np.nan), season) - 1)

@@ -1,0 +1,148 @@
+"""From a request to a baseline: the one path that the window, the command line and scripts take."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.holidays import holiday_regressors
+from tourcast.core.limits import MAX_HORIZON
+from tourcast.core.regressor import Regressor
+from tourcast.core.series import Series
+from tourcast.forecasting.baseline import Baseline
+from tourcast.forecasting.preparing.prepare import Preparation
+from tourcast.forecasting.request import Request, Training
+from tourcast.models.fitting.base import History, Summary
+from tourcast.models.fitting.gaps import filled
+
+_DRIVER_COVERAGE = 0.9  # of the training range
+_HUGE = 1e30  # paths are kept in single precision, to halve their memory
+
+
+def training_series(series: Series, training: Training) -> Series:
+    """The series with the planner's corrections, cut to the training range."""
+    calendar = series.calendar
+    values = series.values.copy()
+    for correction in training.corrections:
+        place = calendar.span(correction.period)[0] - series.start
+        if 0 <= place < len(values):
+            values[place] = np.nan if correction.value is None else correction.value
+    first = max(calendar.span(training.first)[0], series.start) if training.first else series.start
+    last = min(calendar.span(training.last)[1], series.last) if training.last else series.last
+    corrected = series.replace(values=values)
+    if first > last or np.isnan(corrected.at(np.arange(first, last + 1))).all():
+        raise TourcastError(
+            f"The training range holds no values: {series.name} runs from "
+            f"{calendar.display_span(series.start, series.last)}."
+        )
+    return corrected.between(first, last)
+
+
+def compute_baseline(request: Request) -> Baseline:
+    series = training_series(request.series, request.training)
+    ticks = np.arange(series.start, series.last + request.horizon + 1)
+    places = tuple(filter(None, (request.method.country, *request.method.origins)))
+    holidays = holiday_regressors(series.calendar, ticks, places)
+    prepared = Preparation(series, request.training, request.horizon, holidays)
+    if np.isnan(prepared.kept).all():
+        raise TourcastError(
+            "Every period is left out of the fit, so there is nothing to learn from."
+        )
+    drivers, driver_notes = _drivers(request, series, ticks)
+    floor = 0 if np.nanmin(series.values) >= 0 else -np.inf
+    history = History(
+        prepared.values,
+        series.calendar.seasons,
+        series.start,
+        regressors=(*drivers, *prepared.holidays),
+        partners=_partners(request, series, prepared.kept),
+        floor=floor,
+        tick_of=lambda period: series.calendar.span(period)[0],
+    )
+    fit = request.method.model.fit(history)
+    forecast = prepared.restore(fit.forecast(request.horizon))
+    ceiling = np.inf if series.ceiling is None else series.ceiling
+    return Baseline(
+        history=series,
+        learned=prepared.kept,
+        season=history.season,
+        summary=_restored(fit.summary, prepared.factors[: len(series.values)]),
+        forecast=replace(
+            forecast,
+            point=forecast.point.clip(floor, ceiling),
+            paths=forecast.paths.clip(max(floor, -_HUGE), min(ceiling, _HUGE)).astype(np.float32),
+            members=tuple(line.clip(floor, ceiling) for line in forecast.members),
+        ),
+        exclusions=tuple(prepared.exclusions),
+        is_recovering=prepared.is_recovering,
+        notes=(
+            *series.notes,
+            *_season_note(series, prepared.kept),
+            *prepared.notes,
+            *driver_notes,
+            *_unused_drivers(drivers, fit.summary),
+            *fit.summary.notes,
+        ),
+    )
+
+
+def _restored(summary: Summary, factors: Array) -> Summary:
+    members = tuple(_restored(member, factors) for member in summary.members)
+    return replace(summary, fitted=summary.fitted * factors, members=members)
+
+
+def _season_note(series: Series, kept: Array) -> Iterator[str]:
+    if not series.calendar.seasons:
+        return
+    cycle = series.calendar.seasons[0]
+    turns = (np.ptp(np.flatnonzero(np.isfinite(kept))) + 1) / cycle
+    needed = f"learning one well takes {series.calendar.count(int(2 * cycle))} of data"
+    if turns < 1:
+        yield f"The forecast has no seasonal pattern: {needed}."
+    elif turns < 2:
+        yield f"Any seasonal pattern in the forecast is uncertain: {needed}."
+
+
+def _drivers(request: Request, series: Series, ticks: Ticks) -> tuple[list[Regressor], list[str]]:
+    """Each driver over the history and the horizon, forecast where its own values end."""
+    regressors, notes = [], []
+    display = series.calendar.display
+    for driver in request.drivers:
+        past = driver.at(series.ticks)
+        if driver.calendar != series.calendar:
+            reason = f"it is {driver.calendar.frequency}, and this series is not"
+        elif np.isfinite(past).mean() < _DRIVER_COVERAGE:
+            span = series.calendar.display_span(driver.start, driver.last)
+            reason = f"it covers only {span}. Narrow the training range to use it"
+        elif np.nanmin(past) == np.nanmax(past):
+            reason = "it is constant over the training range"
+        else:
+            values = driver.at(ticks)
+            last = int(np.flatnonzero(np.isfinite(values))[-1])
+            if ahead := len(ticks) - 1 - last:
+                known = driver.between(driver.start, int(ticks[last]))
+                future = compute_baseline(Request(series=known, horizon=min(ahead, MAX_HORIZON)))
+                values[last + 1 :][:MAX_HORIZON] = future.forecast.point
+                notes.append(f"The driver {driver.name} is forecast after {display(known.last)}.")
+            regressors.append(Regressor(driver.name, filled(values)))
+            continue
+        notes.append(f"The driver {driver.name} is not used: {reason}.")
+    return regressors, notes
+
+
+def _unused_drivers(drivers: list[Regressor], summary: Summary) -> Iterator[str]:
+    if drivers and not any(each.spec.takes_drivers for each in (summary, *summary.members)):
+        yield f"{summary.spec.title} does not use drivers: choose SARIMA or the neural network."
+
+
+def _partners(request: Request, series: Series, kept: Array) -> tuple[Regressor, ...]:
+    """What is left out of this series is left out of those modelled with it."""
+    for partner in request.partners:
+        if partner.calendar != series.calendar:
+            raise TourcastError(f"{partner.name} does not have the same periods as {series.name}.")
+    return tuple(
+        Regressor(partner.name, np.where(np.isnan(kept), np.nan, partner.at(series.ticks)))
+        for partner in request.partners
+    )

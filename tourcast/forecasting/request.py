@@ -1,0 +1,64 @@
+"""A request for a baseline, and the settings in it. Adjustments are no part of one."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tourcast.core.frozen import Frozen
+from tourcast.core.limits import MAX_HORIZON
+from tourcast.core.periods import PeriodText
+from tourcast.core.series import Series
+from tourcast.models.auto import Auto
+from tourcast.models.fitting.registry import AnySpec
+
+
+class Method(Frozen):
+    """Settings that many series can share."""
+
+    model: AnySpec = Auto()
+    country: str | None = None  # ISO 3166 code of the destination, for its holidays
+    origins: tuple[str, ...] = ()  # the same, for the markets that visitors come from
+
+
+class Correction(Frozen):
+    period: PeriodText
+    value: float | None  # None: treat the period as missing
+
+
+class Exclusion(Frozen):
+    """Periods that the fit must not learn from.
+
+    A level shift hides nothing: the values before `first` are rescaled to the level after it.
+    """
+
+    first: PeriodText
+    last: PeriodText
+    kind: Literal["interruption", "outlier", "event", "level shift"] = "interruption"
+
+
+class Recovery(Frozen):
+    """The planner's word on a series that ends inside an interruption or its recovery."""
+
+    period: PeriodText = Field(title="Back by")
+    percent: float = Field(100, title="Level", ge=0, le=1000)  # of the level before
+
+
+class Training(Frozen):
+    """Which of a series' values the models learn from."""
+
+    first: PeriodText | None = None
+    last: PeriodText | None = None
+    corrections: tuple[Correction, ...] = ()
+    exclusions: tuple[Exclusion, ...] | None = None  # None: Tourcast finds them
+    recovery: Recovery | None = None
+
+
+class Request(Frozen):
+    """All that a baseline depends on, and so the key under which it is cached."""
+
+    series: Series
+    horizon: int = Field(ge=1, le=MAX_HORIZON)
+    method: Method = Method()
+    training: Training = Training()
+    drivers: tuple[Series, ...] = ()  # with any future values that the planner has given
+    partners: tuple[Series, ...] = ()  # for VAR

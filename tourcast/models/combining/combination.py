@@ -1,0 +1,123 @@
+"""A combination of models, which is a model too."""
+
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Frozen
+from tourcast.models.combining.calibration import pooled_paths
+from tourcast.models.combining.weights import median_shares, minimum_variance_weights, recent_trust
+from tourcast.models.fitting.base import Fit, Forecast, History, Spec, Summary
+from tourcast.models.fitting.registry import AnySpec
+
+# What a numerical library raises when data defeat it.
+_FAILURES = (ValueError, ArithmeticError)
+_FAR_YEARS = 1.25
+
+
+class Member(Frozen):
+    spec: AnySpec
+    enabled: bool = True
+    weight: float = Field(1, gt=0, le=1000, title="Weight")  # under the weighted mean alone
+    far_weight: float | None = Field(None, gt=0, le=1000, title="Weight from 15 months ahead")
+
+
+class Combination(Spec):
+    """Several models at once. Their errors partly cancel."""
+
+    title: ClassVar[str] = "Combination"
+    name: Literal["combination"] = "combination"
+    members: tuple[Member, ...] = Field((), title="Members", max_length=30)
+    rule: Literal["weighted mean", "median", "mean", "minimum variance"] = Field(
+        "median",
+        title="Combine by",
+        description="The weighted mean uses each member's own weight, less for one that has lately "
+        "erred more than the others. Minimum variance trusts those that erred least on periods "
+        "that they had not seen.",
+    )
+
+    def fit(self, history: History) -> Fit:
+        members = [member for member in self.members if member.enabled]
+        if not members:
+            raise TourcastError("No model is switched on: tick at least one.")
+        fits, reasons = [], []
+        for member in members:
+            try:
+                fits.append((member, member.spec.fit(history)))
+            except _FAILURES as error:
+                failed = f"{member.spec.title} could not be fitted."
+                reasons.append(str(error) if isinstance(error, TourcastError) else failed)
+        reasons = list(dict.fromkeys(reasons))
+        if not fits:
+            raise TourcastError(" ".join(reasons))
+        return _CombinedFit(self, history, fits, [f"Skipped: {reason}" for reason in reasons])
+
+
+class _CombinedFit(Fit):
+    def __init__(
+        self, spec: Combination, history: History, fits: list[tuple[Member, Fit]], notes: list[str]
+    ) -> None:
+        self._history, self._rule = history, spec.rule
+        self._fits = [fit for _, fit in fits]
+        members = tuple(fit.summary for fit in self._fits)
+        fitted = np.array([member.fitted for member in members])
+        self._near: Array = np.ones(len(fits))
+        self._far: Array = self._near
+        if spec.rule == "weighted mean":
+            trust = recent_trust(history.values - fitted, max(2 * history.season, 8))
+            self._near = trust * [member.weight for member, _ in fits]
+            self._far = trust * [member.far_weight or member.weight for member, _ in fits]
+        elif spec.rule == "minimum variance" and len(fits) > 1:
+            try:
+                self._near = self._far = minimum_variance_weights(self._unseen_errors())
+            except _FAILURES:
+                notes.append("The series is too short to weigh the models, so they count equally.")
+        self.summary = Summary(
+            spec,
+            f"{spec.rule.capitalize()} of {len(fits)} models" if fits[1:] else members[0].label,
+            self._combined(fitted, self._weights(1)),
+            members=members,
+            notes=tuple(dict.fromkeys([*notes, *(n for member in members for n in member.notes)])),
+        )
+
+    def forecast(self, horizon: int, seed: int = 0) -> Forecast:
+        forecasts = [fit.forecast(horizon, seed) for fit in self._fits]
+        points, weights = np.array([each.point for each in forecasts]), self._weights(horizon)
+        point = self._combined(points, weights)
+        shares = median_shares(points) if self._rule == "median" else weights.mean(axis=1)
+        return replace(
+            next((each for each in forecasts if each.components), forecasts[0]),
+            point=point,
+            paths=pooled_paths(forecasts, weights, point, self._history),
+            members=tuple(points),
+            weights=tuple(shares.tolist()),
+        )
+
+    def one_step(self, history: History) -> Array:
+        lines = np.array([fit.one_step(history) for fit in self._fits])
+        return self._combined(lines, self._weights(1))
+
+    def _weights(self, horizon: int) -> Array:
+        """(members, horizon)."""
+        years = np.arange(horizon) / self._history.per_year
+        weights = self._near[:, None] + np.outer(
+            self._far - self._near, (years / _FAR_YEARS).clip(0, 1)
+        )
+        return weights / weights.sum(axis=0)
+
+    def _combined(self, lines: Array, weights: Array) -> Array:
+        return np.median(lines, axis=0) if self._rule == "median" else (weights * lines).sum(axis=0)
+
+    def _unseen_errors(self) -> Array:
+        """Refit without the latest periods, then forecast each of those one step ahead."""
+        history = self._history
+        known = np.flatnonzero(np.isfinite(history.values))
+        held_out = min(max(2 * history.season, 24), len(known) // 3)
+        cut = int(known[-held_out])
+        earlier = replace(history, values=history.values[:cut])
+        steps = np.array([fit.summary.spec.fit(earlier).one_step(history) for fit in self._fits])
+        errors = (history.values - steps)[:, cut:]
+        return errors[:, np.isfinite(errors).all(axis=0)]

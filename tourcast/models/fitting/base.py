@@ -1,0 +1,132 @@
+"""The three nouns: a spec holds settings, a fit is a spec met with data, a forecast is paths."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tourcast.core.frozen import Array, Frozen
+from tourcast.core.regressor import Regressor
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """All that a model sees."""
+
+    values: Array  # NaN where missing or left out
+    seasons: tuple[float, ...] = ()  # cycle lengths, shortest first
+    phase: int = 0  # the first value is at position `phase % length` of each cycle
+    regressors: tuple[Regressor, ...] = ()
+    partners: tuple[Regressor, ...] = ()  # series modelled jointly; they end with `values`
+    floor: float = -np.inf
+    tick_of: Callable[[str], int] = int  # for a period named in a spec; the first is `phase`
+    is_sparse: bool = False  # the values stand for rare counts, where a spike is nothing odd
+
+    @property
+    def whole_seasons(self) -> tuple[int, ...]:
+        """The cycles that repeat period for period. A year of hours is not one: weekdays shift."""
+        pairs = zip(self.seasons, (1, *self.seasons), strict=False)
+        return tuple(int(length) for length, inner in pairs if length % inner == length % 1 == 0)
+
+    @property
+    def season(self) -> int:
+        """The cycle for models that take one: the longest whole one seen twice, else 1."""
+        return max((each for each in self.whole_seasons if len(self.values) >= 2 * each), default=1)
+
+    @property
+    def per_year(self) -> float:
+        """Periods in a year, unless the long cycles have been taken out for a model."""
+        return max(self.seasons, default=1)
+
+    @property
+    def has_short_periods(self) -> bool:
+        """Whether the data are weekly or finer."""
+        return len(self.seasons) > 1 or self.per_year > 12
+
+    @property
+    def day(self) -> int:
+        """Periods in a day; 1 for daily or coarser data."""
+        return self.whole_seasons[0] if len(self.whole_seasons) > 1 else 1
+
+    @property
+    def uneven_year(self) -> float | None:
+        """The year of weekly or finer data, if it has been seen about twice."""
+        if len(self.seasons) == len(self.whole_seasons):
+            return None
+        year, known = self.seasons[-1], np.flatnonzero(np.isfinite(self.values))
+        return year if len(known) >= 1.5 * year and np.ptp(known) >= 1.9 * year else None
+
+    @property
+    def known(self) -> int:
+        return int(np.isfinite(self.values).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    point: Array  # (horizon,)
+    paths: Array  # (paths, horizon)
+    members: tuple[Array, ...] = ()  # a combination's lines, in the order of `Summary.members`
+    weights: tuple[float, ...] = ()  # their shares in `point`
+    components: Mapping[str, Array] = field(default_factory=dict)  # over history and horizon
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    name: str
+    value: float
+    standard_error: float = np.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """A fit as plain data, for showing and exporting."""
+
+    spec: "Spec"  # `auto` gives the combination that it stands for here, ready to be edited
+    label: str
+    fitted: Array  # one step ahead, for each period of the history; NaN where there is none
+    chosen: Mapping[str, Any] = field(default_factory=dict)  # by spec field, what "Auto" took
+    coefficients: tuple[Coefficient, ...] = ()
+    statistics: Mapping[str, float] = field(default_factory=dict)
+    candidates: Mapping[str, float] = field(default_factory=dict)  # tried, with their criterion
+    members: tuple["Summary", ...] = ()  # those that ran
+    notes: tuple[str, ...] = ()
+    changepoints: tuple[int, ...] = ()  # where the trend bends, as places in the history
+
+
+class Fit(ABC):
+    summary: Summary
+
+    @abstractmethod
+    def forecast(self, horizon: int, seed: int = 0) -> Forecast:
+        """The same seed gives the same paths, and shares its draws with other series."""
+
+    @abstractmethod
+    def one_step(self, history: History) -> Array:
+        """Forecast each period of a longer history from those before it, without refitting."""
+
+
+class Spec(Frozen, ABC):
+    """A model's settings. Forms are built from the fields' types, titles and descriptions.
+
+    `None` in a field means "Auto". `json_schema_extra=ADVANCED` moves a field out of plain view.
+    """
+
+    name: str
+    title: ClassVar[str]
+    is_advanced: ClassVar[bool] = False
+    takes_drivers: ClassVar[bool] = False
+    takes_partners: ClassVar[bool] = False
+
+    @property
+    def caption(self) -> str:
+        """The title, with any setting that tells two members of one family apart."""
+        return self.title
+
+    @abstractmethod
+    def fit(self, history: History) -> Fit:
+        """Raises `TourcastError` where this model cannot run on these data."""
+
+
+ADVANCED: dict[str, Any] = {"advanced": True}

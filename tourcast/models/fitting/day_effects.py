@@ -1,0 +1,110 @@
+"""What the weekday, the time of year and each holiday add to a daily or weekly series.
+
+One ridge regression holds them all beside a wandering level. Each group of terms has its own
+penalty, set by the evidence (MacKay, 1992), so a group that explains nothing fades out.
+"""
+
+import numpy as np
+import scipy
+
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.progress import checkpoint
+from tourcast.models.fitting.base import History
+from tourcast.models.fitting.terms import dummies, fourier, holiday_terms
+
+_YEARS = 7  # older patterns no longer hold
+_HALF_LIFE_YEARS = 5
+_HARMONICS = ((1, 3), (4, 10), (11, 26))
+_HOLIDAY_REACH = 10
+_ROUNDS = 6
+_ODD = 2.5  # deviations past which a day counts for less
+_LEAP_PHASE = 61.75  # from here, whole steps of a 365.25-day cycle keep to the same dates
+
+
+class DayEffects:
+    def __init__(self, history: History) -> None:
+        self._phase, self._week, self._year = history.phase, history.season, history.uneven_year
+        times = np.flatnonzero(np.isfinite(history.values))
+        per_year = max(history.seasons[-1], 52)
+        times = times[times > times[-1] - _YEARS * per_year]
+        self._span = times[0], times[-1]
+        self._scale = float(history.values[times].std()) or 1.0
+        values = (history.values[times] - history.values[times].mean()) / self._scale
+        self._weekdays = self._weekday_means(values, times)
+        effects = self._groups(history, times)
+        groups = [*effects, *self._background(history, times, max(per_year / 26, 4))]
+        recency = 0.5 ** ((times[-1] - times) / (_HALF_LIFE_YEARS * per_year))
+        slopes, freedom, variance = _evidence_ridge(groups, values, recency / recency.mean())
+        count = sum(group.shape[1] for group in effects)
+        self._slopes = slopes[:count]
+        # Residuals lack the noise that the effects absorbed, and forecasts carry it on top.
+        self.unseen_variance = 2 * variance * self._scale**2 * freedom[:count].sum() / len(times)
+
+    def over(self, history: History, times: Ticks) -> Array:
+        """`history` supplies the holidays."""
+        return np.hstack(self._groups(history, times)) @ self._slopes * self._scale
+
+    def _weekday_means(self, values: Array, times: Ticks) -> Array:
+        columns = dummies(times, self._week)
+        means = values @ columns / np.maximum(columns.sum(axis=0), 1)
+        return (means - means.mean()) / (means.std() or 1)
+
+    def _groups(self, history: History, times: Ticks) -> list[Array]:
+        weekdays = dummies(times, self._week) - 1 / self._week
+        groups = [weekdays]
+        if self._week > 1:
+            groups.append(_products(weekdays, self._ramps(times, 26 * self._week)))
+        if self._year:
+            waves = fourier(times, self._year, min(_HARMONICS[-1][1], int(self._year / 2)))
+            groups += [waves[:, 2 * first - 2 : 2 * last] for first, last in _HARMONICS]
+            if self._week > 1:
+                groups.append(_products(weekdays, waves[:, :8]))
+            if self._year == 365.25:
+                dates = ((times + self._phase - _LEAP_PHASE) % self._year).astype(int)
+                groups.append(dummies(dates, 366))
+        for holiday in history.regressors:
+            if holiday.is_holiday:
+                days = holiday_terms(holiday.values, times, _HOLIDAY_REACH, fades=True)
+                # Around a holiday the usual weekday pattern gives way.
+                muted = days.sum(axis=1) * self._weekdays[times % self._week]
+                groups.append(np.c_[days, muted / 2])
+        return groups
+
+    def _background(self, history: History, times: Ticks, spacing: float) -> list[Array]:
+        """What must not be mistaken for a cycle: the level, its trend, and the drivers."""
+        drivers = [each.values[times] for each in history.regressors if not each.is_holiday]
+        lines = [(line - line.mean()) / (line.std() or 1) for line in (times, *drivers)]
+        return [self._ramps(times, spacing), 10 * np.c_[np.ones(len(times)), *lines]]
+
+    def _ramps(self, times: Ticks, spacing: float) -> Array:
+        """The steps of a random walk that has got to zero by the last known period."""
+        first, last = self._span
+        knots = np.arange(last, first, -spacing)
+        return np.clip((knots - times[:, None]) / spacing, 0, 1)
+
+
+def _products(left: Array, right: Array) -> Array:
+    return (left[:, :, None] * right[:, None, :]).reshape(len(left), -1)
+
+
+def _evidence_ridge(
+    groups: list[Array], values: Array, recency: Array
+) -> tuple[Array, Array, float]:
+    """The slopes, the degrees of freedom that each takes, and the variance of the noise."""
+    design = np.hstack(groups)
+    owners = np.repeat(np.arange(len(groups)), [group.shape[1] for group in groups])
+    penalties, weights = np.ones(len(groups)), recency
+    for _ in range(_ROUNDS):
+        checkpoint()
+        weighted = design * np.sqrt(weights)[:, None]
+        system = weighted.T @ weighted + np.diag(penalties[owners])
+        root, _ = scipy.linalg.lapack.dtrtri(np.linalg.cholesky(system), lower=True)
+        slopes = root.T @ (root @ (design.T @ (weights * values)))
+        freedom = np.maximum(1 - penalties[owners] * (root**2).sum(axis=0), 0)
+        errors = values - design @ slopes
+        variance = max(weights @ errors**2 / max(len(values) - freedom.sum(), 1), 1e-10)
+        taken = np.bincount(owners, freedom, len(groups))
+        sizes = np.bincount(owners, slopes**2, len(groups))
+        penalties = np.clip(variance * (taken + 1e-6) / (sizes + 1e-14), 1e-5, 1e6)
+        weights = recency / np.maximum(errors**2 / (_ODD**2 * variance), 1)
+    return slopes, freedom, variance

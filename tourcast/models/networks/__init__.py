@@ -1,0 +1,1 @@
+"""Neural networks that learn from one series."""

@@ -1,0 +1,202 @@
+"""The network models: the multilayer perceptron, NNAR, and the periodic autoregression."""
+
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.models.fitting.base import ADVANCED, Fit, History
+from tourcast.models.fitting.differencing import differences_needed, is_seasonal
+from tourcast.models.fitting.gaps import filled, seasonal_shape
+from tourcast.models.fitting.single_model import SingleModel
+from tourcast.models.fitting.transforms import TransformName
+from tourcast.models.networks.lagged_fit import Design, NetworkFit
+from tourcast.models.networks.perceptron import Activation
+
+Lags = Annotated[
+    tuple[Annotated[int, Field(ge=1, le=1000)], ...], Field(min_length=1, max_length=200)
+]
+Layers = Annotated[tuple[Annotated[int, Field(ge=1, le=256)], ...], Field(max_length=8)]
+
+
+def _starts(default: int) -> Any:
+    description = "Networks trained from different random weights, and averaged."
+    return Field(
+        default, ge=1, le=100, title="Networks", description=description, json_schema_extra=ADVANCED
+    )
+
+
+def _decay(default: float) -> Any:
+    description = "Higher values keep the weights small, which guards against overfitting."
+    return Field(
+        default,
+        ge=0,
+        le=1000,
+        title="Weight decay",
+        description=description,
+        json_schema_extra=ADVANCED,
+    )
+
+
+def _seed() -> Any:
+    return Field(0, ge=0, le=999_999, title="Seed", json_schema_extra=ADVANCED)
+
+
+class Mlp(SingleModel):
+    """A multilayer perceptron that learns how the change on last year develops."""
+
+    title: ClassVar[str] = "Neural network"
+    takes_drivers: ClassVar[bool] = True
+    name: Literal["mlp"] = "mlp"
+    layers: Layers = Field(
+        (4,), title="Hidden layers", description="With no hidden layer it is a linear regression."
+    )
+    lags: Lags | None = Field(None, title="Lags", description="The earlier periods that it sees.")
+    activation: Activation = Field("tanh", title="Activation", json_schema_extra=ADVANCED)
+    differenced: bool = Field(
+        True,
+        title="Work on changes",
+        description="On the change from a cycle before, or from the period before if there is "
+        "no season and the level wanders.",
+        json_schema_extra=ADVANCED,
+    )
+    strategy: Literal["recursive", "direct"] = Field(
+        "recursive",
+        title="Strategy",
+        description="Feed each forecast back in, or learn each distance ahead directly.",
+        json_schema_extra=ADVANCED,
+    )
+    periodic: bool = Field(
+        False,
+        title="Periodic",
+        description="Separate networks for each month, quarter or weekday.",
+        json_schema_extra=ADVANCED,
+    )
+    driver_lags: tuple[Annotated[int, Field(ge=0, le=1000)], ...] = Field(
+        (0, 1), max_length=50, title="Lags of drivers", json_schema_extra=ADVANCED
+    )
+    decay: float = _decay(10)
+    starts: int = _starts(5)
+    seed: int = _seed()
+
+    @property
+    def caption(self) -> str:
+        forms = ["direct"] * (self.strategy == "direct") + ["periodic"] * self.periodic
+        return ", ".join([self.title, *forms])
+
+    def fit_transformed(self, history: History) -> Fit:
+        return NetworkFit(self, self.design(history), history)
+
+    def design(self, history: History) -> Design:
+        self.require(history, 12)
+        season, length = history.season, len(history.values)
+        if self.periodic and season == 1:
+            raise TourcastError(
+                "A periodic model needs a cycle of 2 to 24 periods, seen at least twice."
+            )
+        lags = self.lags or _default_lags(season, history.known, self.periodic)
+        is_cyclic = is_seasonal(history.values, season)
+        difference = (
+            season
+            if is_cyclic
+            else differences_needed(history.values / np.nanstd(history.values), 1)
+        )
+        shape = "-".join(map(str, (len(set(lags)), *self.layers)))
+        steps = max(min(max(2 * season, 6), length // 5), 1) if self.strategy == "direct" else 1
+        return Design(
+            label=f"{self.caption} ({shape}-{steps})",
+            lags=tuple(sorted(set(lags))),
+            training={
+                "hidden": self.layers,
+                "activation": self.activation,
+                "decay": self.decay,
+                "starts": self.starts if self.layers else 1,
+                "iterations": 40 if self.layers else 200,
+                "seed": self.seed,
+            },
+            difference=difference * self.differenced,
+            steps=steps,
+            positions=season if self.periodic else 1,
+            driver_lags=self.driver_lags,
+        )
+
+
+def _default_lags(season: int, known: int, is_periodic: bool) -> tuple[int, ...]:
+    if season == 1 or known < 4 * season:
+        return (1, 2, 3)
+    if is_periodic or known < 6 * season:
+        return (1, 2, season)
+    return tuple(range(1, season + 2))
+
+
+class PeriodicAr(SingleModel):
+    """A separate linear regression on recent periods for each month, quarter or weekday."""
+
+    title: ClassVar[str] = "Periodic AR"
+    is_advanced: ClassVar[bool] = True
+    name: Literal["periodic-ar"] = "periodic-ar"
+    lags: Lags | None = Field(None, title="Lags", description="The earlier periods that it sees.")
+    decay: float = _decay(1)
+
+    def fit_transformed(self, history: History) -> Fit:
+        self.require(history, 12)
+        linear = Mlp(layers=(), lags=self.lags, periodic=True, decay=self.decay, driver_lags=())
+        return NetworkFit(self, replace(linear.design(history), label=self.title), history)
+
+
+class Nnar(SingleModel):
+    """Neural network autoregression: one hidden layer on recent and seasonal lags."""
+
+    title: ClassVar[str] = "NNAR"
+    name: Literal["nnar"] = "nnar"
+    transform: TransformName = "sqrt"
+    recent_lags: int | None = Field(None, ge=1, le=100, title="Recent lags (p)")
+    seasonal_lags: int | None = Field(None, ge=0, le=5, title="Seasonal lags (P)")
+    nodes: int | None = Field(None, ge=1, le=256, title="Hidden nodes (k)")
+    decay: float = _decay(0.05)
+    starts: int = _starts(20)
+    seed: int = _seed()
+
+    def fit_transformed(self, history: History) -> Fit:
+        self.require(history, 12)
+        season = history.season
+        values = filled(history.values, season)
+        adjusted = values - np.resize(seasonal_shape(values, season), len(values))
+        recent = self.recent_lags or max(_autoregression_order(adjusted), 1)
+        seasonal = 0 if season == 1 else 1 if self.seasonal_lags is None else self.seasonal_lags
+        nodes = self.nodes or round((recent + seasonal + 1) / 2)
+        lags = {*range(1, recent + 1), *range(season, season * seasonal + 1, season)}
+        design = Design(
+            label=f"NNAR({recent},{seasonal},{nodes}){season}"
+            if seasonal
+            else f"NNAR({recent},{nodes})",
+            lags=tuple(sorted(lags)),
+            training={
+                "hidden": (nodes,),
+                "activation": "logistic",
+                "decay": self.decay,
+                "starts": self.starts,
+                "iterations": 120,
+                "seed": self.seed,
+            },
+        )
+        fit = NetworkFit(self, design, history)
+        chosen = {"recent_lags": recent, "seasonal_lags": seasonal, "nodes": nodes}
+        fit.summary = replace(fit.summary, chosen={**fit.summary.chosen, **chosen})
+        return fit
+
+
+def _autoregression_order(values: Array) -> int:
+    """By the AIC of Yule-Walker fits."""
+    from statsmodels.tsa.stattools import levinson_durbin
+
+    count = len(values)
+    most = min(int(10 * np.log10(count)), count // 4)
+    if np.ptp(values) <= 1e-9 * np.abs(values).max():
+        return 0
+    partials = levinson_durbin(values / values.std(), most)[2][1:]
+    gains = count * np.log(np.maximum(1 - partials**2, 1e-12)) + 2
+    return int(np.argmin(np.r_[0, gains.cumsum()]))

@@ -1,0 +1,1 @@
+"""The Prophet-style model."""

@@ -1,0 +1,225 @@
+"""Seasonal ARIMA. The orders and parameters come from our search; statsmodels runs the filter."""
+
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+import scipy
+from pydantic import Field
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.models.fitting.base import ADVANCED, Coefficient, Fit, Forecast, History, Summary
+from tourcast.models.fitting.criteria import Criterion
+from tourcast.models.fitting.differencing import (
+    difference_polynomial,
+    differences_needed,
+    is_seasonal,
+)
+from tourcast.models.fitting.draws import normal_draws
+from tourcast.models.fitting.drivers import usable_drivers
+from tourcast.models.fitting.single_model import SingleModel
+from tourcast.models.sarima.likelihood import Likelihood, Orders, polynomials
+from tourcast.models.sarima.search import search, standard_errors
+
+_MOST_GAPS = 120  # the search's cost grows with their square
+_SPARE_VALUES = 3
+
+
+def _order(letter: str, most: int, description: str) -> Any:
+    return Field(None, ge=0, le=most, title=letter, description=description)
+
+
+class Sarima(SingleModel):
+    """Continues the trend and the season from recent values and recent surprises."""
+
+    title: ClassVar[str] = "SARIMA"
+    takes_drivers: ClassVar[bool] = True
+    name: Literal["sarima"] = "sarima"
+    p: int | None = _order("p", 12, "How many recent values to use (AR).")
+    d: int | None = _order("d", 2, "How often to take the change from the period before.")
+    q: int | None = _order("q", 12, "How many recent surprises to use (MA).")
+    seasonal_p: int | None = _order("P", 3, "How many earlier cycles' values to use.")
+    seasonal_d: int | None = _order("D", 2, "How often to take the change from a cycle before.")
+    seasonal_q: int | None = _order("Q", 3, "How many earlier cycles' surprises to use.")
+    drift: bool | None = Field(
+        None,
+        title="Drift",
+        description="Steady growth, after one difference; the mean, after none.",
+        json_schema_extra=ADVANCED,
+    )
+    criterion: Criterion = Field("BIC", title="Choose orders by", json_schema_extra=ADVANCED)
+
+    @property
+    def caption(self) -> str:
+        return self.title if self.d is None else f"{self.title}, d = {self.d}"
+
+    def fit_transformed(self, history: History) -> Fit:
+        self.require(history, 8)
+        return _SarimaFit(self, history)
+
+    def differences(self, values: Array, season: int) -> tuple[int, int]:
+        if season == 1 and (self.seasonal_p or self.seasonal_d or self.seasonal_q):
+            raise TourcastError(
+                "SARIMA's seasonal orders P, D and Q need two full cycles of seasonal data: "
+                "set them to 0 or Auto."
+            )
+        seasonal_d = (
+            int(is_seasonal(values, season)) if self.seasonal_d is None else self.seasonal_d
+        )
+        for _ in range(seasonal_d):
+            values = values[season:] - values[:-season]
+        most = 1 if seasonal_d else 2
+        return differences_needed(values, most) if self.d is None else self.d, seasonal_d
+
+    def bounds(self, usable: int, season: int, differences: int) -> tuple[Orders, Orders]:
+        """The lowest and highest orders to try, with `usable` values left after differencing."""
+        if self.drift and differences > 1:
+            raise TourcastError("SARIMA can have a drift only where d + D is at most 1.")
+        fixed = (self.p, self.q, self.seasonal_p, self.seasonal_q)
+        p, q, seasonal_p, seasonal_q = (order or 0 for order in fixed)
+        reach = max(p + season * seasonal_p, q + season * seasonal_q)
+        needed = max(reach + 1, p + q + seasonal_p + seasonal_q + bool(self.drift) + _SPARE_VALUES)
+        if usable < needed:
+            raise TourcastError(
+                f"SARIMA's orders are too large for the data: they need {needed} values after "
+                f"differencing, and there are {max(usable, 0)}. Lower p, q, P, D or Q."
+            )
+        plain = min(5, usable // 6, season - 1 if season > 1 else 5)
+        seasonal = min(2, (usable - plain - 1) // season) if season > 1 else 0
+        free = (plain, plain, seasonal, seasonal)
+        highest = (top if order is None else order for order, top in zip(fixed, free, strict=True))
+        lowest = Orders(p, q, seasonal_p, seasonal_q, bool(self.drift))
+        may_drift = differences <= 1 and self.drift is not False
+        return lowest, Orders._make((*highest, may_drift))
+
+
+def _search_window(values: Array) -> slice:
+    """The stretch with the most known values among those with few enough gaps."""
+    edges = np.r_[-1, np.flatnonzero(np.isnan(values)), len(values)]
+    if len(edges) - 2 <= _MOST_GAPS:
+        return slice(None)
+    first = int(np.argmax(edges[_MOST_GAPS + 1 :] - edges[: -_MOST_GAPS - 1]))
+    return slice(edges[first] + 1, edges[first + _MOST_GAPS + 1])
+
+
+class _SarimaFit(Fit):
+    def __init__(self, spec: Sarima, history: History) -> None:
+        self._history, self._season = history, history.season
+        # Libraries and tolerances alike are only right on values near 1.
+        self._scale = float(np.nanstd(history.values))
+        self._d, self._seasonal_d = spec.differences(history.values / self._scale, self._season)
+        self._is_differenced = bool(self._d + self._seasonal_d)
+        self._centre = float(np.nanmean(history.values))
+        if spec.drift is False and not self._is_differenced:
+            self._centre = 0
+        self._differences = difference_polynomial(self._d, self._seasonal_d, self._season)
+        self._drivers, notes = usable_drivers(history, self._differences)
+
+        values = (history.values - self._centre) / self._scale
+        window = _search_window(values)
+        usable = int(np.isfinite(values[window]).sum()) - len(self._differences) + 1
+        lowest, highest = spec.bounds(
+            usable - len(self._drivers), self._season, self._d + self._seasonal_d
+        )
+        if not self._is_differenced:
+            lowest = lowest._replace(has_constant=highest.has_constant)
+        regressors = self._regressors(history, len(values))[:, window]
+        likelihood = Likelihood(values[window], regressors, self._differences, self._season)
+        self._estimate, scores = search(likelihood, lowest, highest, spec.criterion)
+        self.summary = self._summarise(spec, likelihood, scores, notes)
+
+    def forecast(self, horizon: int, seed: int = 0) -> Forecast:
+        length = len(self._history.values)
+        means, variances = self._filter(self._history, horizon)
+        ar, ma = polynomials(self._estimate.coefficients, self._estimate.orders, self._season)
+        ar = np.convolve(ar, self._differences)
+        shocks = scipy.signal.lfilter(ma, ar, normal_draws(horizon, seed))
+        # The filter's variance also holds what recent gaps leave unknown.
+        shock_variances = np.cumsum(scipy.signal.lfilter(ma, ar, np.eye(1, horizon)[0]) ** 2)
+        spread = np.sqrt(self._variance * variances[length:] / shock_variances)
+        return Forecast(means[length:], means[length:] + shocks * spread)
+
+    def one_step(self, history: History) -> Array:
+        means, variances = self._filter(history, 0)
+        return np.where(variances < 1e5, means, np.nan)  # the others rest on no data yet
+
+    def _regressors(self, history: History, length: int) -> Array:
+        constant = np.arange(length) / len(self._history.values) if self._is_differenced else 1
+        rows = [driver.standardised(history)[:length] for driver in self._drivers]
+        return np.array([*rows, np.broadcast_to(constant, length)], dtype=float)
+
+    def _filter(self, history: History, horizon: int) -> tuple[Array, Array]:
+        """Each period's forecast from those before it, with its variance in shocks."""
+        from statsmodels.tsa.statespace import kalman_filter
+        from statsmodels.tsa.statespace.sarimax import SARIMAX
+
+        orders, slopes = self._estimate.orders, self._estimate.evaluation.slopes
+        values = np.r_[history.values, np.full(horizon, np.nan)]
+        explained = slopes @ self._regressors(history, len(values))[: len(slopes)]
+        ar, ma = polynomials(self._estimate.coefficients, orders, self._season)
+        seasonal = (0, self._seasonal_d, 0, self._season if self._seasonal_d else 0)
+        model = SARIMAX(
+            (values - self._centre) / self._scale - explained,
+            order=(len(ar) - 1, self._d, len(ma) - 1),
+            seasonal_order=seasonal,
+            initial_variance=1e8,
+        )
+        model.update(np.r_[-ar[1:], ma[1:], 1])
+        memory = kalman_filter.MEMORY_NO_FILTERED | kalman_filter.MEMORY_NO_GAIN
+        result = model.ssm.filter(conserve_memory=memory)
+        means = (result.forecasts[0] + explained) * self._scale + self._centre
+        return means, result.forecasts_error_cov[0, 0]
+
+    def _label(self, orders: Orders) -> str:
+        label = f"({orders.p},{self._d},{orders.q})"
+        seasonal = (orders.seasonal_p, self._seasonal_d, orders.seasonal_q)
+        label += "({},{},{}){}".format(*seasonal, self._season) if any(seasonal) else ""
+        drift = " with drift" if orders.has_constant and self._is_differenced else ""
+        return f"{'SARIMA' if any(seasonal) else 'ARIMA'}{label}{drift}"
+
+    def _summarise(
+        self, spec: Sarima, likelihood: Likelihood, scores: dict[Orders, float], notes: list[str]
+    ) -> Summary:
+        estimate, count = self._estimate, likelihood.observations
+        orders, evaluation = estimate.orders, estimate.evaluation
+        spare = max(count - len(estimate.free) - len(evaluation.slopes), 1)
+        self._variance = evaluation.variance * self._scale**2 * count / spare
+        rescaling = count * np.log(self._scale)
+        criteria: tuple[Criterion, ...] = ("AIC", "AICc", "BIC")
+        return Summary(
+            spec,
+            self._label(orders),
+            self.one_step(self._history),
+            chosen={
+                **dict(zip(("p", "q", "seasonal_p", "seasonal_q", "drift"), orders, strict=True)),
+                "d": self._d,
+                "seasonal_d": self._seasonal_d,
+            },
+            coefficients=self._coefficients(standard_errors(likelihood, estimate)),
+            statistics={
+                "Log-likelihood": evaluation.log_likelihood - rescaling,
+                **{name: estimate.criterion(name, count) + 2 * rescaling for name in criteria},
+                "Standard deviation of shocks": self._variance**0.5,
+            },
+            candidates={
+                self._label(tried): score + 2 * rescaling
+                for tried, score in sorted(scores.items(), key=lambda item: item[1])
+                if np.isfinite(score)
+            },
+            notes=tuple(notes),
+        )
+
+    def _coefficients(self, errors: Array) -> tuple[Coefficient, ...]:
+        estimate = self._estimate
+        kinds = zip(("ar", "ma", "sar", "sma"), estimate.orders, strict=False)
+        terms = [(f"{kind}{lag + 1}", 1.0, 0.0) for kind, count in kinds for lag in range(count)]
+        terms += [(driver.name, self._scale / driver.scale, 0.0) for driver in self._drivers]
+        if self._is_differenced:
+            terms.append(("drift", self._scale / len(self._history.values), 0.0))
+        else:
+            terms.append(("mean", self._scale, self._centre))
+        values = [*estimate.coefficients, *estimate.evaluation.slopes]
+        return tuple(
+            Coefficient(name, float(value * unit + offset), float(error * unit))
+            for (name, unit, offset), value, error in zip(terms, values, errors, strict=False)
+        )

@@ -1,0 +1,41 @@
+"""Which series must be fitted again after an edit, or for another scenario."""
+
+from tourcast.forecasting.request import Request
+from tourcast.project.model import Project
+from tourcast.running.worker import Failure, attempt
+
+
+def varying_by_scenario(project: Project) -> list[str]:
+    """Only future values typed for a driver can give a scenario a baseline of its own."""
+    return [
+        name
+        for name, entry in project.by_name.items()
+        if any(driver.future for driver in entry.plan.drivers)
+    ]
+
+
+def outdated_series(before: Project, old_scenario: str, after: Project, scenario: str) -> set[str]:
+    """The series that are new, gone, or need another fit. Adjustments are no cause for one."""
+    if after is before and scenario == old_scenario:
+        return set()
+    has_new_method = after.method != before.method
+    stretched = {frequency for frequency, _ in after.horizons.items() ^ before.horizons.items()}
+
+    def is_outdated(name: str) -> bool:
+        was, entry = before.by_name.get(name), after.by_name[name]
+        if was is None or was.series is not entry.series:
+            return True
+        plan = entry.plan
+        if (has_new_method and plan.method is None) or entry.series.calendar.frequency in stretched:
+            return True
+        # Requests are slow to make, so they are compared only where they can differ.
+        if was is entry and not (plan.drivers or plan.partners):
+            return False
+        old_request = request_or_failure(before, name, old_scenario)
+        return old_request != request_or_failure(after, name, scenario)
+
+    return (before.by_name.keys() - after.by_name.keys()) | set(filter(is_outdated, after.by_name))
+
+
+def request_or_failure(project: Project, name: str, scenario: str) -> Request | Failure:
+    return attempt(lambda name: project.request(name, scenario), name)

@@ -1,0 +1,201 @@
+"""The settings of a script, from the command line or from Python, applied to a project."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tourcast.adjusting.event import DEFAULT_RULE, Event, event_from_text, require_in_horizon
+from tourcast.adjusting.override import Override
+from tourcast.core.errors import TourcastError
+from tourcast.core.limits import MAX_HORIZON
+from tourcast.forecasting.baseline import Baseline
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Exclusion, Method, Recovery
+from tourcast.models.combining.combination import Combination
+from tourcast.models.fitting.base import Spec
+from tourcast.models.fitting.registry import spec_from
+from tourcast.project.model import Driver, Entry, Project
+from tourcast.project.selection import totals_above
+from tourcast.running.worker import attempt
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each is left as the project has it unless it is given."""
+
+    horizon: int | None = None
+    first: str | None = None
+    last: str | None = None
+    model: Spec | str | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    country: str | None = None
+    origins: Sequence[str] = ()
+    drivers: Sequence[str] = ()
+    partners: Sequence[str] = ()
+    leave_out: Sequence[Exclusion | str] = ()  # PERIOD[..PERIOD], or "none" to start from none
+    recovery: Recovery | None = None
+    events: Sequence[Event] = ()
+    overrides: Sequence[Override] = ()
+
+    def applied_to(self, project: Project, names: Collection[str]) -> Project:
+        """Drivers and adjustments go to `names`; the rest goes to every series."""
+        horizons = project.horizons
+        if self.horizon is not None:
+            if not 1 <= self.horizon <= MAX_HORIZON:
+                raise TourcastError(
+                    f"A horizon runs from 1 to {MAX_HORIZON:,}, not {self.horizon}."
+                )
+            horizons = {each.series.calendar.frequency: self.horizon for each in project.entries}
+        chosen, adjusted = set(names), set(adjusted_names(project, names))
+        entries = tuple(
+            self._entry(entry, name in chosen, name in adjusted)
+            for name, entry in project.by_name.items()
+        )
+        method = self._method(project.method)
+        project = project.replace(entries=entries, horizons=horizons, method=method)
+        if self.leave_out:
+            project = project.replace(entries=[self._leaving_out(project, e) for e in entries])
+        return project
+
+    def require_in_horizon(self, baseline: Baseline) -> None:
+        """An adjustment that a script asks for must not be passed over in silence."""
+        for event in self.events:
+            require_in_horizon(event, baseline)
+        calendar, ticks = baseline.history.calendar, baseline.ticks
+        covered = calendar.display_span(ticks[0], ticks[-1])
+        for each in self.overrides:
+            if each.is_past(calendar, ticks) or each.is_beyond(calendar, ticks):
+                raise TourcastError(
+                    f"The override in {calendar.display_span(*each.tick_span(calendar))} is "
+                    f"outside the forecast, which covers {covered}."
+                )
+
+    def _method(self, method: Method) -> Method:
+        model = method.model if self.model is None else spec_from(self.model)
+        return method.replace(
+            model=with_fields(model, self.fields),
+            country=self.country.upper() if self.country else method.country,
+            origins=tuple(code.upper() for code in self.origins) or method.origins,
+        )
+
+    def _entry(self, entry: Entry, is_chosen: bool, is_adjusted: bool) -> Entry:
+        plan, name = entry.plan, entry.series.name
+        training = {"first": self.first, "last": self.last, "recovery": self.recovery}
+        changes: dict[str, Any] = {
+            "method": plan.method and self._method(plan.method),
+            "training": plan.training.replace(
+                **{k: v for k, v in training.items() if v is not None}
+            ),
+        }
+        if is_chosen and self.drivers:
+            kept = {driver.series: driver for driver in plan.drivers}
+            changes["drivers"] = [kept.get(n, Driver(series=n)) for n in self.drivers if n != name]
+        if is_chosen and self.partners:
+            changes["partners"] = [partner for partner in self.partners if partner != name]
+        if is_adjusted:
+            changes["events"] = (*plan.events, *self.events)
+            changes["overrides"] = (*plan.overrides, *self.overrides)
+        return entry.replace(plan=plan.replace(**changes))
+
+    def _leaving_out(self, project: Project, entry: Entry) -> Entry:
+        """As in the window, typed periods join those that were found."""
+        typed = [
+            each if isinstance(each, Exclusion) else Exclusion.checked(**_ends(each))
+            for each in self.leave_out
+            if each != "none"
+        ]
+        training = entry.plan.training
+        earlier = () if "none" in self.leave_out else training.exclusions
+        if earlier is None:
+            # What is found does not depend on the model, so the quickest one will do.
+            request = project.request(entry.series.name)
+            quick = request.replace(method=request.method.replace(model="snaive"), drivers=())
+            earlier = getattr(attempt(compute_baseline, quick), "exclusions", ())
+        training = training.replace(exclusions=(*earlier, *typed))
+        return entry.replace(plan=entry.plan.replace(training=training))
+
+
+def adjusted_names(project: Project, names: Collection[str]) -> list[str]:
+    """A total shares its adjustment among its parts, so they must not get it a second time."""
+    chosen = set(names)
+    return [name for name in names if chosen.isdisjoint(totals_above(project, name))]
+
+
+def with_fields(spec: Spec, fields: Mapping[str, Any]) -> Spec:
+    """A field goes to every member that has it, or to one that is named: "mlp.layers"."""
+    members = [member.spec for member in spec.members] if isinstance(spec, Combination) else []
+    for key in fields:
+        if not any(_field_name(each, key) for each in (spec, *members)):
+            known = {name for each in (spec, *members) for name in type(each).model_fields}
+            names = ", ".join(sorted(known - {"name", "members"}))
+            advice = f"choose from {names}" if names else "name a model, such as sarima+mlp"
+            raise TourcastError(f'{spec.title} has no setting "{key}": {advice}.')
+    if isinstance(spec, Combination):
+        changed = [each.replace(spec=_with_own_fields(each.spec, fields)) for each in spec.members]
+        spec = spec.replace(members=changed)
+    return _with_own_fields(spec, fields)
+
+
+def _field_name(spec: Spec, key: str) -> str | None:
+    model, _, wanted = key.rpartition(".")
+    fields = type(spec).model_fields.items() if model in ("", spec.name) else ()
+    names = (name for name, each in fields if wanted in (name, each.title) and name != "name")
+    return next(names, None)
+
+
+def _with_own_fields(spec: Spec, fields: Mapping[str, Any]) -> Spec:
+    changes = {}
+    for key, value in fields.items():
+        if name := _field_name(spec, key):
+            is_list = "tuple[" in str(type(spec).model_fields[name].annotation)
+            if value == "auto":
+                value = None
+            elif is_list and isinstance(value, str | int):
+                value = [each for each in str(value).split(",") if each not in ("", "none")]
+            changes[name] = value
+    return spec.replace(**changes) if changes else spec
+
+
+def fields_from_text(texts: Sequence[str]) -> dict[str, str]:
+    """From FIELD=VALUE, several to a text if commas part them: "p=1,layers=8,4"."""
+    pairs = [pair.partition("=") for text in texts for pair in re.split(r",(?=[\w. ]+=)", text)]
+    for key, equals, _ in pairs:
+        if not equals:
+            raise TourcastError(f'"{key}" is not a setting: write FIELD=VALUE, such as layers=8,4.')
+    return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def as_events(events: Sequence[Event | str], rule: str = DEFAULT_RULE) -> list[Event]:
+    return [each if isinstance(each, Event) else event_from_text(each, rule) for each in events]
+
+
+def as_override(text: Override | str) -> Override:
+    """From PERIODS=FIGURE[:REASON]: -5% is a percent, +1200 an amount, and 45000 a value."""
+    if isinstance(text, Override):
+        return text
+    periods, _, rest = text.partition("=")
+    typed, _, reason = rest.partition(":")
+    figure = typed.strip().replace("−", "-")
+    kind = "percent" if figure.endswith("%") else "amount" if figure[:1] in "+-" else "value"
+    try:
+        number = float(figure.removesuffix("%"))
+    except ValueError:
+        raise TourcastError(
+            f'"{text}" is not an override: write 2025-07=-5% for a percent, 2025-07=+1200 for an '
+            "amount, or 2025-07=45000 for a value."
+        ) from None
+    return Override.checked(**_ends(periods), kind=kind, figure=number, reason=reason.strip())
+
+
+def as_recovery(text: Recovery | str | None) -> Recovery | None:
+    """From PERIOD[=PERCENT]."""
+    if not isinstance(text, str):
+        return text
+    period, _, percent = text.partition("=")
+    return Recovery.checked(period=period, percent=percent.strip(" %") or 100)
+
+
+def _ends(periods: str) -> dict[str, str]:
+    first, _, last = periods.partition("..")
+    return {"first": first, "last": last or first}

@@ -1,0 +1,34 @@
+"""Public statistics that ship with Tourcast, so that there is something to try at once."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tourcast.core.assets import RESOURCES
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    description: str
+    credit: str
+    file: str
+
+    @property
+    def path(self) -> Path:
+        return RESOURCES / "examples" / self.file
+
+
+EXAMPLES = (
+    Example(
+        "Airline passengers",
+        "One monthly series with a strong summer peak, 1949 to 1960.",
+        "Box and Jenkins (1976), from R's datasets package",
+        "airline_passengers.csv",
+    ),
+    Example(
+        "Arrivals to Australia",
+        "Four markets by quarter, 1981 to 2012. 2000 Q3 holds the Sydney Olympics.",
+        "Tourism Research Australia, from R's fpp3 package",
+        "arrivals_to_australia.csv",
+    ),
+)

@@ -1,0 +1,1 @@
+"""The background engine and its worker processes. They know nothing of forecasting."""

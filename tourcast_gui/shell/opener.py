@@ -1,0 +1,162 @@
+"""Every way in which data come into the window."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from tourcast.core.errors import TourcastError
+from tourcast.project.editing import with_reading, without_series
+from tourcast.project.file import SUFFIX
+from tourcast.project.model import Project
+from tourcast.reading.examples import Example
+from tourcast.reading.result import Reading
+from tourcast.reading.source import ReadRequest, Source
+from tourcast_gui.state.document import Document
+from tourcast_gui.state.recent import ask_for_files, remember
+from tourcast_gui.state.storage import Storage
+
+if TYPE_CHECKING:
+    from tourcast_gui.importing.importer import Importer
+
+
+class Opener(QObject):
+    """Nothing is replaced until the new data have been read."""
+
+    started = Signal()
+    told = Signal(str, str)  # a sentence, and "note" or "error"
+
+    def __init__(self, document: Document, storage: Storage, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._document, self._storage, self._widget = document, storage, parent
+        self._use: Callable[[Reading], None] = lambda reading: None
+        self._request = ReadRequest()
+        self._requests: dict[tuple[str, ...], ReadRequest] = {}  # a project holds no folders
+
+    @cached_property
+    def _importer(self) -> "Importer":
+        from tourcast_gui.importing.importer import Importer
+
+        importer = Importer(self._document.jobs, self._widget)
+        importer.finished.connect(self._finish)
+        importer.failed.connect(lambda sentence: self.told.emit(sentence, "error"))
+        return importer
+
+    def ask_to_open(self) -> None:
+        if paths := ask_for_files(self._widget, "Open", or_project=True):
+            self.open(paths)
+
+    def ask_to_add(self) -> None:
+        if paths := ask_for_files(self._widget, "Add series from a file"):
+            self.add(paths)
+
+    def open(self, paths: Sequence[Path]) -> None:
+        projects = [path for path in paths if path.suffix.lower() == SUFFIX]
+        if missing := next((path for path in paths if not path.exists()), None):
+            remember(missing, is_gone=True)
+            self.told.emit(f"{missing.name} is not in {missing.absolute().parent}.", "error")
+        elif projects and paths[1:]:
+            self.told.emit("A project opens on its own: choose only that file.", "error")
+        elif projects:
+            self._storage.open(paths[0])
+        else:
+            recent = paths[0] if len(paths) == 1 else None
+            self._read(_request(paths), partial(self._start, paths[0].stem, recent))
+
+    def open_example(self, example: Example) -> None:
+        self._read(_request([example.path]), partial(self._start, example.title, None))
+
+    def add(self, paths: Sequence[Path]) -> None:
+        self._read(_request(paths), self._add)
+
+    def paste(self) -> None:
+        if not (text := QGuiApplication.clipboard().text()).strip():
+            self.told.emit("There is nothing to paste: copy some cells in Excel first.", "error")
+        elif self._document.project == Project():
+            self._read(ReadRequest(text=text), partial(self._start, "Pasted data", None))
+        else:
+            self._read(ReadRequest(text=text), self._add)
+
+    def review(self) -> None:
+        """Read the selected series' file again, with the import view open."""
+        entry = self._document.entry
+        if not (entry and (source := entry.source)):
+            self.told.emit("This series was not read from a file.", "error")
+        elif request := self._requests.get(source.files):
+            self._review(request, source)
+        elif paths := ask_for_files(self._widget, f"Find {', '.join(source.files) or 'the data'}"):
+            self._review(_request(paths), source)
+
+    def _review(self, request: ReadRequest, source: Source) -> None:
+        use = partial(self._replace, source)
+        self._read(request.replace(options=source.options), use, review=True)
+
+    def _read(
+        self, request: ReadRequest, use: Callable[[Reading], None], review: bool = False
+    ) -> None:
+        self._request, self._use = request, use
+        self._importer.read(request, review=review)
+        self.started.emit()
+
+    def _finish(self, reading: Reading) -> None:
+        try:
+            self._use(reading)
+        except TourcastError as error:
+            self.told.emit(str(error), "error")
+
+    def _start(self, title: str, recent: Path | None, reading: Reading) -> None:
+        project = with_reading(Project(), reading)
+        if self._storage.may_close():
+            if recent:
+                remember(recent)
+            self._requests.clear()
+            self._storage.start(project, title, is_safe=self._request.text is None)
+            self._took(reading)
+
+    def _add(self, reading: Reading) -> None:
+        before = self._document.project
+        project = with_reading(before, reading)
+        self._document.edit(
+            "Add series", project, project.entries[-len(reading.series)].series.name
+        )
+        self._took(reading)
+
+    def _replace(self, source: Source, reading: Reading) -> None:
+        self._document.edit(
+            "Read the file again", _read_again(self._document.project, source, reading)
+        )
+        self._took(reading)
+
+    def _took(self, reading: Reading) -> None:
+        self._requests[reading.sources[0].files] = self._request
+        self.told.emit(" ".join(reading.notes), "note")
+
+
+def _request(paths: Sequence[Path]) -> ReadRequest:
+    return ReadRequest(paths=tuple(path.absolute() for path in paths))
+
+
+def _read_again(project: Project, source: Source, reading: Reading) -> Project:
+    """A series that is found again keeps its name and settings. Those that are not, go."""
+    pairs = zip(reading.series, reading.sources, strict=True)
+    unclaimed = {origin.key: (series, origin) for series, origin in pairs}
+    entries, gone = [], []
+    for entry in project.entries:
+        was = entry.source
+        if was and (was.files, was.options) == (source.files, source.options):
+            if was.key in unclaimed:
+                series, origin = unclaimed.pop(was.key)
+                kept = {
+                    each: getattr(entry.series, each)
+                    for each in ("name", "unit", "kind", "ceiling")
+                }
+                entry = entry.replace(series=series.replace(**kept), source=origin)
+            else:
+                gone.append(entry.series.name)
+        entries.append(entry)
+    others = reading.only({series.name for series, _ in unclaimed.values()})
+    return with_reading(without_series(project.replace(entries=entries), gone), others)

@@ -1,0 +1,100 @@
+"""The series on the left, the views in the middle and the settings on the right."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from tourcast.core.periods import Frequency
+from tourcast_gui.charts.plot import Plot, plot_in
+from tourcast_gui.exporting.panel import ExportPanel
+from tourcast_gui.panels.data import DataPanel
+from tourcast_gui.panels.models import ModelsPanel
+from tourcast_gui.planning.events_panel import EventsPanel
+from tourcast_gui.planning.outlook_view import OutlookView
+from tourcast_gui.planning.track_record_view import TrackRecordView
+from tourcast_gui.shell.series_list import SeriesList
+from tourcast_gui.shell.tabs import Tabs
+from tourcast_gui.state.document import Document
+from tourcast_gui.views.accuracy import AccuracyView
+from tourcast_gui.views.fit import FitView
+from tourcast_gui.views.forecast import ForecastView
+from tourcast_gui.views.overview import Overview
+from tourcast_gui.views.seasons import SeasonsView
+from tourcast_gui.widgets.layout import scrolling
+from tourcast_gui.widgets.text import Label
+
+_NARROW = 1100  # a screen on which the chart needs the sparklines' room
+
+
+class Workspace(QSplitter):
+    def __init__(self, document: Document, data_actions: Sequence[QAction]) -> None:
+        super().__init__(handleWidth=1, childrenCollapsible=False)
+        self._document = document
+        self.series, self.export = SeriesList(document), ExportPanel(document)
+        views: dict[str, Callable[[Document], QWidget]] = {
+            "Forecast": ForecastView,
+            "Outlook": lambda document: scrolling(OutlookView(document)),
+            "Fit": FitView,
+            "Seasons": SeasonsView,
+            "Accuracy": AccuracyView,
+            "Track record": TrackRecordView,
+            "Overview": self._overview,
+        }
+        self.views = Tabs(
+            "Views", {title: partial(view, document) for title, view in views.items()}
+        )
+        self.panels = Tabs(
+            "Settings",
+            {
+                "Data": partial(DataPanel, document, data_actions),
+                "Models": partial(ModelsPanel, document),
+                "Events": partial(EventsPanel, document),
+                "Export": lambda: self.export,
+            },
+        )
+        self.state = Label(wraps=False)
+        self.state.setAccessibleName("State of the forecast")
+        self.state.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.state.setContentsMargins(0, 0, 12, 7)
+        self.views.setCornerWidget(self.state)
+        self.panels.setMinimumWidth(350)
+        for place, part in enumerate((self.series, self.views, self.panels)):
+            self.addWidget(part)
+            self.setStretchFactor(place, part is self.views)
+        is_narrow = self.screen().availableSize().width() < _NARROW
+        self.setSizes([150, 400, 350] if is_narrow else [210, 800, 356])
+        self.export.spoke.connect(lambda: self.panels.open("Export"))
+        document.changed.connect(self._follow)
+        self._follow()
+
+    def current_chart(self) -> Plot | None:
+        return plot_in(self.views.currentWidget())
+
+    def _overview(self, document: Document) -> Overview:
+        overview = Overview(document)
+        overview.opened.connect(lambda: self.views.open("Forecast"))
+        return overview
+
+    def _follow(self) -> None:
+        """A tab is there only when the data call for it."""
+        document = self._document
+        if (entry := document.entry) is None:
+            return
+        if document.failure or document.forecasts.results.is_settled(entry.series.name):
+            self.state.clear()
+        elif document.forecasts.is_paused:
+            self.state.setText("Out of date" if document.shown_result else "Cancelled")
+        else:
+            self.state.setText("Updating…" if document.shown_result else "Forecasting…")
+        self.state.setVisible(bool(self.state.text()))
+        are_many = len(document.project.entries) > 1
+        self.series.setVisible(are_many)
+        self.views.offer("Overview", are_many)
+        self.views.offer("Track record", bool(document.project.publications))
+        self.views.offer("Outlook", entry.series.calendar.frequency is not Frequency.INTRADAY)
+        if result := document.shown_result:
+            baseline = result.baseline
+            self.views.offer("Seasons", baseline.season > 1 or bool(baseline.forecast.components))

@@ -1,0 +1,1 @@
+"""The open document, its jobs and its file: what every feature follows."""

@@ -1,0 +1,172 @@
+"""Keeps the forecasts, and after them the backtests, in step with the project."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from tourcast.forecasting.backtest import Backtest, run_backtest
+from tourcast.forecasting.baseline import Baseline
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Request
+from tourcast.project.checks import Attention, attention
+from tourcast.project.model import BASE, Project
+from tourcast.project.refitting import outdated_series, request_or_failure
+from tourcast.project.results import Results
+from tourcast.running.engine import Update
+from tourcast.running.worker import Failure
+from tourcast_gui.state.jobs import Jobs
+
+FORECASTING, TESTING = "Forecasting", "Testing accuracy"
+_BATCH = 64  # making thousands of requests at once would stall the window
+_GATHER_MILLISECONDS = 400
+
+_Done = TypeVar("_Done")
+
+
+class _Queue(Generic[_Done]):
+    """Series that wait for one function, fed to the engine a batch at a time."""
+
+    def __init__(self, channel: str, function: Callable[[Request], _Done], priority: int) -> None:
+        self.channel, self.function, self.priority = channel, function, priority
+        self.waiting: dict[str, None] = {}
+        self.batch: set[str] = set()
+        self.done: dict[str, _Done] = {}
+        self.failures: dict[str, Failure] = {}
+
+    def forget(self, names: set[str], project: Project) -> None:
+        for held in (self.done, self.failures):
+            for name in names & held.keys():
+                del held[name]
+        wanted = names | self.waiting.keys()
+        self.waiting = {name: None for name in project.by_name if name in wanted}
+
+    def record(self, name: str, outcome: _Done | Failure) -> None:
+        self.waiting.pop(name, None)
+        self.batch.discard(name)
+        if isinstance(outcome, Failure):
+            self.failures[name] = outcome
+        else:
+            self.done[name] = outcome
+
+
+class Forecasts(QObject):
+    """Its mappings are by series name, and hold only what is true of the current settings."""
+
+    changed = Signal()  # anything that bears on the selected series, or the last forecast is in
+    arrived = Signal()  # news of any series, a few times a second at most
+
+    def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._jobs = jobs
+        self._project, self._scenario = Project(), BASE
+        self._selected: str | None = None
+        self._fits = _Queue(FORECASTING, compute_baseline, 0)
+        self._tests = _Queue(TESTING, run_backtest, -10)
+        self.baselines: dict[str, Baseline] = self._fits.done
+        self.failures = self._fits.failures
+        self.backtests: dict[str, Backtest] = self._tests.done
+        self.backtest_failures = self._tests.failures
+        self.results = Results(self._project, {})
+        self.is_paused = False
+        self._has_news = False
+        self._gathering = QTimer(self, singleShot=True, interval=_GATHER_MILLISECONDS)
+        self._gathering.timeout.connect(self._tell_gathered)
+        jobs.cancelled.connect(self._pause)
+
+    @property
+    def waiting(self) -> int:
+        """How many series have neither a forecast nor a failure yet."""
+        return len(self._fits.waiting)
+
+    def attention(self, name: str) -> Attention:
+        outcome = self.failures.get(name) or self.baselines.get(name)
+        return attention(outcome, self.backtests.get(name))
+
+    def follow(self, project: Project, selected: str | None, scenario: str) -> None:
+        outdated = outdated_series(self._project, self._scenario, project, scenario)
+        is_newly_selected = selected != self._selected
+        self._project, self._selected, self._scenario = project, selected, scenario
+        if outdated:
+            self.is_paused = False
+            for queue in (self._fits, self._tests):
+                queue.forget(outdated, project)
+        if outdated or (is_newly_selected and selected in self._tests.waiting):
+            self._feed_both()
+        self._publish()
+
+    def resume(self) -> None:
+        self.is_paused = False
+        self._feed_both()
+        self.changed.emit()
+
+    def _pause(self) -> None:
+        self.is_paused = bool(self._fits.waiting or self._tests.waiting)
+        self._publish()
+
+    def _feed_both(self) -> None:
+        if not self.is_paused:
+            self._feed(self._fits)
+            self._feed(self._tests)
+
+    def _feed(self, queue: _Queue[Any]) -> None:
+        """Supersede the queue's job. The engine lets the tasks that are still wanted run on."""
+        first = [self._selected] if self._selected in queue.waiting else []
+        names = dict.fromkeys([*filter(None, first), *islice(queue.waiting, _BATCH)])
+        requests = {name: request_or_failure(self._project, name, self._scenario) for name in names}
+        queue.batch = set(names)
+        for name, request in requests.items():
+            if isinstance(request, Failure):
+                queue.record(name, request)
+        if not queue.waiting:
+            self._jobs.drop(queue.channel)
+            return
+        size = len(self._project.entries)
+        finished = size - len(queue.waiting)
+        self._jobs.submit(
+            queue.channel,
+            queue.function,
+            [each for each in requests.values() if isinstance(each, Request)],
+            lambda update: self._receive(queue, update),
+            priority=queue.priority,
+            part=(finished / size, (finished + len(queue.batch)) / size),
+        )
+
+    def _receive(self, queue: _Queue[Any], update: Update[Request, Any]) -> None:
+        names = {request.series.name: outcome for request, outcome in update.outcomes.items()}
+        for name, outcome in names.items():
+            if isinstance(outcome, Backtest) and name in self.baselines:
+                outcome = replace(outcome, baseline=self.baselines[name])  # one copy of the paths
+            queue.record(name, outcome)
+        if len(queue.batch) < min(len(queue.waiting), _BATCH // 4):
+            self._feed(queue)
+        if not names:
+            return
+        self._has_news |= queue is self._fits
+        if self._selected in names or not queue.waiting:
+            self._publish()
+        elif not self._gathering.isActive():
+            self._gathering.start()
+
+    def _tell_gathered(self) -> None:
+        name = self._selected
+        if self._has_news and name is not None:
+            was_settled = self.results.is_settled(name)
+            self._gather()
+            if self.results.is_settled(name) != was_settled:
+                self.changed.emit()  # the last of its total's parts has come in
+        self.arrived.emit()
+
+    def _gather(self) -> None:
+        self._has_news = False
+        self.results = Results(
+            self._project, dict(self.baselines), self._scenario, set(self.failures)
+        )
+
+    def _publish(self) -> None:
+        self._gathering.stop()
+        self._gather()
+        self.changed.emit()
+        self.arrived.emit()
