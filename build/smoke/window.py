@@ -15,7 +15,7 @@ from python_calamine import CalamineWorkbook
 
 from smoke.sample import MARKETS, PROJECT, REPORT, SHOWN, WORKBOOK, check_forecast, require
 from tourcast.adjusting.result import Result
-from tourcast.core.holidays import countries, holiday_regressors
+from tourcast.core.holidays import countries, holiday_shares
 from tourcast.models.fitting.registry import MODELS, spec_from
 from tourcast.project.editing import without_series
 from tourcast.project.file import load_project
@@ -119,7 +119,7 @@ class _Visit:
     def _holidays(self) -> Iterator[str]:
         require(countries()["DE"] == "Germany", "countries have no names")
         history = self._result().baseline.history
-        moving = holiday_regressors(history.calendar, history.ticks, tuple(countries()))
+        moving = holiday_shares(history.calendar, history.ticks, tuple(countries()))
         require(any("Chinese New Year" in each.name for each in moving), "names are not English")
         yield f"knows {len(moving)} moving holidays of {len(countries())} countries"
         self.document.edit_method(

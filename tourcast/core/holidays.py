@@ -41,6 +41,14 @@ def country_code(text: str) -> str:
 def holiday_regressors(
     calendar: Calendar, ticks: Ticks, places: tuple[str, ...]
 ) -> tuple[Regressor, ...]:
+    """The holidays that models of daily and finer data learn. Longer periods get none."""
+    is_daily = calendar.frequency in (Frequency.DAILY, Frequency.INTRADAY)
+    return holiday_shares(calendar, ticks, places) if is_daily else ()
+
+
+def holiday_shares(
+    calendar: Calendar, ticks: Ticks, places: tuple[str, ...]
+) -> tuple[Regressor, ...]:
     """Daily or finer: 1 on the day of each holiday. Otherwise: for each holiday that moves from
     period to period, the share of its travel days that falls in each one.
     """

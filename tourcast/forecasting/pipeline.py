@@ -45,7 +45,7 @@ def compute_baseline(request: Request) -> Baseline:
     ticks = np.arange(series.start, series.last + request.horizon + 1)
     places = tuple(filter(None, (request.method.country, *request.method.origins)))
     holidays = holiday_regressors(series.calendar, ticks, places)
-    prepared = Preparation(series, request.training, request.horizon, holidays)
+    prepared = Preparation(series, request.training, request.horizon, places)
     if np.isnan(prepared.kept).all():
         raise TourcastError(
             "Every period is left out of the fit, so there is nothing to learn from."
@@ -56,7 +56,7 @@ def compute_baseline(request: Request) -> Baseline:
         prepared.values,
         series.calendar.seasons,
         series.start,
-        regressors=(*drivers, *prepared.holidays),
+        regressors=(*drivers, *holidays),
         partners=_partners(request, series, prepared.kept),
         floor=floor,
         tick_of=lambda period: series.calendar.span(period)[0],

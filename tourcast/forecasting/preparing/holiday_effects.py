@@ -1,8 +1,12 @@
 """What moving holidays do to weekly, monthly and quarterly figures."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from tourcast.core.frozen import Array
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.holidays import holiday_shares
+from tourcast.core.periods import Calendar
 from tourcast.core.regressor import Regressor
 from tourcast.core.robust import changes, logs, median, neighbours, spread
 
@@ -12,7 +16,33 @@ _SMALLEST_T = 3.5
 _FEWEST_MOVES = 4
 
 
-def holiday_effects(
+@dataclass(frozen=True)
+class CalendarEffects:
+    factors: dict[str, Array]  # by the effect's name, a multiplier for every tick
+    note: str = ""
+
+
+def calendar_effects(
+    values: Array, calendar: Calendar, ticks: Ticks, places: tuple[str, ...]
+) -> CalendarEffects:
+    """`values` is the history, with NaN where it is left out; `ticks` runs on through the horizon.
+
+    `places` are the chosen countries or regions, if any.
+    """
+    holidays = holiday_shares(calendar, ticks, places)
+    if not holidays or (values < 0).any() or not (values > 0).any():
+        return CalendarEffects({})
+    effects = _holiday_effects(values, holidays, int(calendar.per_year))
+    if not effects:
+        return CalendarEffects({}, "No moving holiday has a clear effect on this series.")
+    listed = ", ".join(f"{each.name} {np.expm1(effect):+.0%}" for each, effect in effects)
+    return CalendarEffects(
+        {each.name: np.exp(effect * each.values) for each, effect in effects},
+        f"Moving holidays that are allowed for: {listed}.",
+    )
+
+
+def _holiday_effects(
     values: Array, holidays: tuple[Regressor, ...], per_year: int
 ) -> list[tuple[Regressor, float]]:
     """The holidays that clearly explain changes on the year before, with their effects in logs."""

@@ -10,11 +10,10 @@ import numpy as np
 
 from tourcast.core.frozen import Array
 from tourcast.core.periods import Frequency
-from tourcast.core.regressor import Regressor
 from tourcast.core.robust import runs
 from tourcast.core.series import Series
 from tourcast.forecasting.preparing.coarse import CoarseView
-from tourcast.forecasting.preparing.holiday_effects import holiday_effects
+from tourcast.forecasting.preparing.holiday_effects import calendar_effects
 from tourcast.forecasting.preparing.interruptions import find_interruptions
 from tourcast.forecasting.preparing.outliers import find_level_shifts, find_outliers, shift_size
 from tourcast.forecasting.preparing.recovery_factors import OngoingRecovery, recoveries
@@ -29,7 +28,7 @@ _SMALLEST_FINE_OUTLIER = 5  # days and hours swing widely for good reasons
 
 class Preparation:
     def __init__(
-        self, series: Series, training: Training, horizon: int, holidays: tuple[Regressor, ...]
+        self, series: Series, training: Training, horizon: int, places: tuple[str, ...]
     ) -> None:
         self._series, self._calendar, self._length = series, series.calendar, len(series.values)
         self._view = CoarseView(series.calendar, series.start + np.arange(self._length + horizon))
@@ -41,14 +40,13 @@ class Preparation:
         self.factors = np.ones(self._length + horizon)
         self.exclusions: list[Exclusion] = []
         self.notes: list[str] = []
-        self.holidays = holidays  # those still to be handled, by the models
 
         self._hide_time_before_opening()
         for kind in ("event", "outlier"):
             self._hide(self._typed_spans(kind), kind)
         self._handle_interruptions(training.recovery)
         if self._calendar.months or self._calendar.frequency is Frequency.WEEKLY:
-            self._divide_out_holidays()
+            self._divide_out_calendar(places)
         self._handle_outliers()
         self._divide_out_level_shifts()
         self.exclusions.sort(key=lambda exclusion: self._calendar.span(exclusion.first))
@@ -147,17 +145,12 @@ class Preparation:
                 f"The return by {planned.period} is not used: that date, or the recovery, is past."
             )
 
-    def _divide_out_holidays(self) -> None:
-        per_year = int(self._calendar.per_year)
-        effects = holiday_effects(self.values, self.holidays, per_year) if self._is_positive else []
-        for holiday, effect in effects:
-            self.factors *= np.exp(effect * holiday.values)
-        if effects:
-            listed = ", ".join(f"{each.name} {np.expm1(effect):+.0%}" for each, effect in effects)
-            self.notes.append(f"Moving holidays that are allowed for: {listed}.")
-        elif self.holidays:
-            self.notes.append("No moving holiday has a clear effect on this series.")
-        self.holidays = ()
+    def _divide_out_calendar(self, places: tuple[str, ...]) -> None:
+        ticks = self._series.start + np.arange(len(self.factors))
+        effects = calendar_effects(self.values, self._calendar, ticks, places)
+        for factor in effects.factors.values():
+            self.factors *= factor
+        self.notes += [effects.note] if effects.note else []
 
     def _handle_outliers(self) -> None:
         if not self._may_search:
