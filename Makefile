@@ -13,7 +13,7 @@ run: $(VENV)/.run
 	$(BIN)/python main.py
 
 test: lint
-	@sh scripts/system-libraries.sh
+	@sh scripts/system-libraries.sh test
 	$(BIN)/pytest -n 2 -q -rfEs
 
 lint: $(VENV)/.test

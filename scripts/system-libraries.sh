@@ -1,6 +1,7 @@
 #!/bin/sh
 # Make sure that Linux has what Qt needs and its wheels do not hold: installs it as root, and
 # otherwise prints the command. With "window", this includes the libraries for a real screen.
+# With "test", it includes the programs that check exported workbooks and PDFs.
 set -eu
 [ "$(uname)" = Linux ] || exit 0
 PATH=$PATH:/sbin:/usr/sbin
@@ -26,16 +27,30 @@ done
 if [ -z "$(find /usr/share/fonts -name '*.[ot]t[fc]' 2>/dev/null | head -n 1)" ]; then
     libraries="$libraries (and any font)" packages="$packages fonts-dejavu-core"
 fi
+
+# Without Qt's libraries nothing runs. Without these programs a few tests are skipped, or in CI fail.
+status=0
+[ -z "$packages" ] || status=1
+if [ "${1:-}" = test ]; then
+    # Debian's soffice may be there without the part that opens spreadsheets.
+    soffice=$(command -v soffice || true)
+    if [ -z "$soffice" ] || [ ! -e "$(dirname "$(readlink -f "$soffice")")/scalc" ]; then
+        libraries="$libraries scalc" packages="$packages libreoffice-calc"
+    fi
+    if ! command -v pdftotext >/dev/null; then
+        libraries="$libraries pdftotext" packages="$packages poppler-utils"
+    fi
+fi
 [ -n "$packages" ] || exit 0
 
 if ! command -v apt-get >/dev/null; then
     echo "Tourcast needs the system packages that provide:$libraries" >&2
-    exit 1
+    exit $status
 fi
 if [ "$(id -u)" != 0 ]; then
     echo "Tourcast needs some system packages. Run this, then try again:" >&2
     echo "  sudo apt-get update && sudo apt-get install -y$packages" >&2
-    exit 1
+    exit $status
 fi
 apt-get update -qq
 # shellcheck disable=SC2086 # one word for each package

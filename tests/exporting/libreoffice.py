@@ -1,24 +1,23 @@
 """LibreOffice as an independent judge of a workbook's formulas."""
 
 import io
-import shutil
 import subprocess
 
 import openpyxl
-import pytest
+
+from tests.programs import program
 
 
 def recalculated(folder, *workbooks):
     """openpyxl workbooks, which save no cached values, as LibreOffice works them out."""
-    if not (program := shutil.which("soffice")):
-        pytest.skip("LibreOffice is not installed, so nothing can recalculate the formulas")
+    soffice = program("soffice")
     paths = [folder / f"bare{number}.xlsx" for number in range(len(workbooks))]
     for workbook, path in zip(workbooks, paths, strict=True):
         workbook.save(path)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     convert = ["--headless", "--convert-to", "xlsx", "--outdir", folder / "done"]
     subprocess.run(
-        [program, profile, *convert, *paths], check=True, capture_output=True, timeout=120
+        [soffice, profile, *convert, *paths], check=True, capture_output=True, timeout=120
     )
     done = (io.BytesIO((folder / "done" / path.name).read_bytes()) for path in paths)
     return [openpyxl.load_workbook(each, read_only=True, data_only=True) for each in done]

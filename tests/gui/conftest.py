@@ -1,10 +1,14 @@
 """`document` is an empty document on a warm engine; `settle()` waits until its jobs are done."""
 
 import gc
+import os
+from functools import partialmethod
 
 import pytest
 from PySide6.QtCore import QEvent, QLocale, QSettings
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QMessageBox
+from pytestqt.qtbot import QtBot
 
 from tourcast.running.engine import Engine
 from tourcast_gui.state.document import Document
@@ -24,7 +28,17 @@ def _application(qapp):
     qapp.setOrganizationName("Tourcast tests")
     qapp.setApplicationName("Tourcast tests")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    if font := os.environ.get("TOURCAST_TEST_FONT"):  # such as "DejaVu Serif,14"
+        family, points = font.split(",")
+        qapp.setFont(QFont(family, int(points)))
     theme.install()
+
+
+@pytest.fixture(autouse=True)
+def _patience(monkeypatch):
+    """A wait ends as soon as it is met, so only a hang should reach its limit."""
+    for name in ("waitUntil", "waitSignal"):
+        monkeypatch.setattr(QtBot, name, partialmethod(getattr(QtBot, name), timeout=60_000))
 
 
 @pytest.fixture(autouse=True)
@@ -50,7 +64,7 @@ def document(engine):
 @pytest.fixture
 def settle(qtbot, document):
     def wait():
-        qtbot.waitUntil(lambda: not document.jobs.progress, timeout=60_000)
+        qtbot.waitUntil(lambda: not document.jobs.progress)
 
     return wait
 

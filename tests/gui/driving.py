@@ -1,5 +1,7 @@
 """Using the window as a person does."""
 
+from string import ascii_letters
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
@@ -8,6 +10,16 @@ from PySide6.QtWidgets import QAbstractButton
 from tests.samples import arrivals, monthly
 from tourcast.forecasting.request import Method
 from tourcast.project.model import Entry, Project
+
+_USUAL_ALPHABET, _USUAL_LINE = 385, 14  # pixels, in DejaVu Sans at 9 points
+
+
+def fits(widget, width, height=None):
+    """Whether it can shrink to these pixels, which grow in step with a larger font."""
+    letters, least = widget.fontMetrics(), widget.minimumSizeHint()
+    wider = max(letters.horizontalAdvance(ascii_letters) / _USUAL_ALPHABET, 1)
+    taller = max(letters.height() / _USUAL_LINE, 1)
+    return least.width() <= width * wider and (not height or least.height() <= height * taller)
 
 
 def project_of(*series, model="snaive"):

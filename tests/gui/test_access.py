@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QDialog, QPushButton, QWidget
 
-from tests.gui.driving import click, markets, offered, project_of, write_csv
+from tests.gui.driving import click, fits, markets, offered, project_of, write_csv
 from tests.samples import monthly
 from tourcast.models.fitting.registry import MODELS, spec_from
 from tourcast.reading.panels import EXAMPLE
@@ -71,15 +71,14 @@ def check(top):
 
 def check_window(window):
     check(window)
-    assert window.minimumSizeHint().width() <= 960
-    assert window.minimumSizeHint().height() <= 500
+    assert fits(window, 960, 500)
 
 
 def check_dialog(qtbot, parent):
     def shown():
         return [each for each in parent.findChildren(QDialog) if each.isVisible()]
 
-    qtbot.waitUntil(lambda: bool(shown()), timeout=60_000)
+    qtbot.waitUntil(lambda: bool(shown()))
     check(dialog := shown()[0])
     return dialog
 
@@ -95,7 +94,7 @@ def test_every_tab_and_every_models_form(qtbot, window, document):
     project = project_of(*markets(2), model="auto")
     long_named = monthly(np.arange(48) + 9, "W" * 300)
     window.storage.start(project.with_entry("Market 0", series=long_named))
-    qtbot.waitUntil(lambda: document.result is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: document.result is not None)
     for tabs in (window.workspace.views, window.workspace.panels):
         for title in offered(tabs):
             tabs.open(title)

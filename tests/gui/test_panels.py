@@ -27,7 +27,7 @@ from tourcast_gui.widgets.picker import SearchPopup
 def panel(qtbot, window, document):
     def show(title, project):
         window.storage.start(project)
-        qtbot.waitUntil(lambda: document.result is not None, timeout=60_000)
+        qtbot.waitUntil(lambda: document.result is not None)
         return window.workspace.panels.open(title)
 
     return show
@@ -70,7 +70,7 @@ def test_orders_and_layers_are_in_view_under_auto_and_editing_stores_the_combina
     assert isinstance(stored, Combination)
     assert stored.members[cards.index(sarima)].spec.q == 2
     assert stored.members[cards.index(network)].spec.layers[1:] == (3,)
-    qtbot.waitUntil(lambda: document.result is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: document.result is not None)
     fitted = next(
         each for each in document.result.baseline.summary.members if "layers" in each.chosen
     )
@@ -240,7 +240,7 @@ def test_an_event_beyond_the_horizon_is_reached_in_one_click(
     settle()
     assert len(document.result.final) == 48 and document.result.events[41] > 0
     table = window.workspace.views.open("Forecast").table.table
-    assert table.rowAt(0) <= 41 <= table.rowAt(0) + 3
+    assert table.viewport().rect().contains(table.visualRect(table.model().index(41, 0)).center())
 
 
 def test_a_host_is_measured_from_a_file_that_stays_out_of_the_project(

@@ -64,14 +64,14 @@ def test_from_a_file_to_a_workbook_with_the_command_lines_numbers(
 ):
     path = write_csv(tmp_path / "arrivals.csv", monthly(arrivals(84)))
     drop(window, path)
-    qtbot.waitUntil(lambda: document.entry is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: document.entry is not None)
     panels = window.workspace.panels
     choose(panels.open("Models").model, "SARIMA + neural network")
     type_in(panels.open("Data").first, "2013")
     type_in(panels.open("Data").last, "2017")
     type_in(window.menus.horizon.edit, "Jun 2019")
     document.edit_plan("Event", events=[event_from_text("2019-06=15.26,-7.96,27.25", "mean")])
-    qtbot.waitUntil(lambda: document.result is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: document.result is not None)
     document.jobs.cancel_all()  # the backtest
     options = "--from 2013 --until 2017 --horizon 18 --model sarima+mlp --event-rule mean"
     cli.main(["forecast", str(path), *options.split(), "--event", "2019-06=15.26,-7.96,27.25"])
@@ -98,7 +98,7 @@ def test_a_planners_year(qtbot, window, document, settle, export, tmp_path):
 
     early = (each.between(each.start, each.last - 3) for each in every)
     window.opener.open([write_csv(tmp_path / "markets.csv", *early)])
-    qtbot.waitUntil(lambda: document.entry is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: document.entry is not None)
     workspace = window.workspace
     choose(workspace.panels.open("Models").model, "Theta")
     plain = check_sums()
@@ -124,9 +124,7 @@ def test_a_planners_year(qtbot, window, document, settle, export, tmp_path):
     drop(window, write_csv(tmp_path / "markets.csv", *every))
     qtbot.waitUntil(lambda: window.findChild(QMessageBox) is not None)
     click(window.findChild(QMessageBox), "Update my series")
-    qtbot.waitUntil(
-        lambda: any(each.isVisible() for each in window.findChildren(QDialog)), timeout=60_000
-    )
+    qtbot.waitUntil(lambda: any(each.isVisible() for each in window.findChildren(QDialog)))
     click(next(each for each in window.findChildren(QDialog) if each.isVisible()), "Update")
     updated = check_sums()
     assert document.result.events[4] == pytest.approx(0.2 * document.result.base[4])
@@ -197,7 +195,7 @@ assert not {"pandas", "statsmodels", "scipy.signal"} & set(sys.modules)
 @pytest.mark.parametrize(("place", "count", "last"), [(0, 1, 432_000), (1, 4, 101_900)])
 def test_the_examples_open(qtbot, window, document, place, count, last):
     click(window.start, EXAMPLES[place].title)
-    qtbot.waitUntil(lambda: document.entry is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: document.entry is not None)
     assert (len(document.project.entries), document.entry.series.values[-1]) == (count, last)
     assert window.workspace.series.isVisible() == (count > 1)
     assert ("Overview" in offered(window.workspace.views)) == (count > 1)
@@ -206,7 +204,7 @@ def test_the_examples_open(qtbot, window, document, place, count, last):
 def test_a_paste_opens_and_counts_as_unsaved(qtbot, window, document):
     QGuiApplication.clipboard().setText("Year\tGuests\n2020\t5\n2021\t6\n2022\t8\n")
     click(window.start, "Paste from Excel")
-    qtbot.waitUntil(lambda: document.entry is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: document.entry is not None)
     assert list(document.entry.series.values) == [5, 6, 8]
     assert window.isWindowModified()
 
@@ -225,12 +223,12 @@ def test_a_bad_file_is_named_and_loses_nothing(window, document, settle, tmp_pat
 def test_reading_a_file_again_keeps_names_and_settings(qtbot, window, document, tmp_path):
     window.storage.start(project_of(monthly(arrivals(), "Other")))
     window.opener.add([path := write_csv(tmp_path / "two.csv", *markets(2))])
-    qtbot.waitUntil(lambda: document.selected == "Market 0", timeout=60_000)
+    qtbot.waitUntil(lambda: document.selected == "Market 0")
     type_in(window.workspace.panels.open("Data").name, "North")
     document.edit_training("Range", first="2013")
     write_csv(path, markets(1, months=50)[0], markets(3, months=50)[2])
     window.menus.review.trigger()
-    qtbot.waitUntil(lambda: window.findChild(QDialog) is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: window.findChild(QDialog) is not None)
     window.findChild(QDialog).accept()
     assert list(document.project.by_name) == ["Other", "North", "Market 2"]
     assert (len(document.entry.series.values), document.entry.plan.training.first) == (50, "2013")

@@ -1,11 +1,11 @@
 import re
-import shutil
 import subprocess
 
 import numpy as np
 import pytest
 
 from tests.exporting.reports import markets, project_of, report_of
+from tests.programs import program
 from tests.samples import arrivals, monthly
 from tourcast.exporting.table import CHANGE, DECIMAL, WHOLE, Cell
 from tourcast_gui.exporting.briefing import write_briefing
@@ -17,11 +17,11 @@ def page_count(path):
 
 
 def test_the_briefing_holds_the_figures_and_shows_markup_as_text(tmp_path):
-    if not shutil.which("pdftotext"):
-        pytest.skip("pdftotext (poppler-utils) is not installed, so the text cannot be read back")
     report = report_of(markets(("<b>China</b>", "=1+1"), "<img src=x> & more"))
     write_briefing(report, tmp_path / "a.pdf")
-    output = subprocess.check_output(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], text=True)
+    output = subprocess.check_output(
+        [program("pdftotext"), "-layout", tmp_path / "a.pdf", "-"], text=True
+    )
     text = " ".join(output.split())
     next_year = f"{report.lead.result.final[:12].sum():,.0f}"
     for expected in (next_year, "<b>China</b>", "=1+1", "<img src=x> & more", "+11.5%", "High"):

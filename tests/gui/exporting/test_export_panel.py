@@ -30,7 +30,7 @@ def click(qtbot, panel, monkeypatch):
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
         buttons = panel.findChildren(QAbstractButton)
         next(each for each in buttons if each.accessibleName() == name).click()
-        qtbot.waitUntil(lambda: not panel.message.text().endswith("…"), timeout=60_000)
+        qtbot.waitUntil(lambda: not panel.message.text().endswith("…"))
         return panel.message.text()
 
     return press

@@ -32,8 +32,9 @@ def test_it_starts_at_the_guide_with_its_picture_scaled_to_fit(manual):
 def test_a_link_leads_to_a_heading_and_back(manual):
     manual.page.anchorClicked.emit(QUrl("events.md#earlier-hosts"))
     assert manual.contents.currentRow() == 1
-    bar = manual.page.verticalScrollBar()
-    assert bar.value() > 2000
+    heading = manual.page.cursorRect(manual.page.document().find("Earlier hosts"))
+    assert manual.page.verticalScrollBar().value() > 0
+    assert manual.page.viewport().rect().contains(heading.center())
     manual.back.click()
     assert manual.page.path.name == "guide.md"
     assert not manual.back.isEnabled()

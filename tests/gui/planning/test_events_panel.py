@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from tests.gui.driving import fits
 from tourcast.adjusting.library import hosts_of
 from tourcast.core.periods import MONTHLY
 from tourcast_gui.planning.events_panel import EventsPanel
@@ -47,7 +48,7 @@ def test_one_click_adjusts_next_june_without_a_refit(qtbot, panel, markets):
     plot = panel.editor.plot
     qtbot.mouseClick(plot, Qt.MouseButton.LeftButton, pos=QPoint(20, int(5.5 * plot.line) + 6))
     assert percents(markets)[5] == pytest.approx(np.mean(effects[:5]))
-    assert panel.minimumSizeHint().width() <= 340
+    assert fits(panel, 340)
 
 
 def test_dates_and_an_own_estimate(qtbot, panel, markets):

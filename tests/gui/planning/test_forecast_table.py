@@ -35,14 +35,11 @@ def paste(widget, row, title, text):
     ],
 )
 def test_what_is_typed_decides_the_kind(shown, markets, title, text, kind, figure):
+    began = date.today()
     paste(shown(ForecastTable), 2, title, text)
     (made,) = markets.entry.plan.overrides
-    assert (made.first, made.kind, made.figure, made.date) == (
-        "2018-03",
-        kind,
-        figure,
-        date.today(),
-    )
+    assert (made.first, made.kind, made.figure) == ("2018-03", kind, figure)
+    assert began <= made.date <= date.today()
 
 
 def test_a_pasted_column_is_one_edit_and_a_bad_one_is_none(shown, markets):

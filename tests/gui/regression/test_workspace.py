@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLineEdit, QMessageBox
 
+from tests.gui.driving import fits
 from tourcast.reading.panels import EXAMPLE
 from tourcast.regression import regress
 from tourcast.regression.study import Form, Operation
@@ -188,7 +189,7 @@ def test_controls_have_names_and_fit_a_small_screen(workspace):
         for widget in workspace.findChildren(kind):
             is_inner = isinstance(widget, QHeaderView) or widget.window() is not workspace
             assert is_inner or widget.accessibleName()
-    assert workspace.minimumSizeHint().width() <= 1100
+    assert fits(workspace, 1100)
 
 
 def test_figures_of_any_size_are_readable():
