@@ -64,6 +64,17 @@ def test_settings_are_saved_in_a_project_that_gives_the_same_numbers(tourcast, s
     assert again.out == tourcast("forecast", single, *options).out
 
 
+def test_a_planners_project_is_kept_and_a_scripts_own_is_replaced(tourcast, single, tmp_path):
+    save_project(project := markets(), path := tmp_path / "plan.tourcast")
+    first, second = (tourcast("forecast", single, *QUICK, "-o", path) for _ in range(2))
+    assert "kept as plan (earlier).tourcast" in first.err and "kept as" not in second.err
+    assert load_project(tmp_path / "plan (earlier).tourcast") == project
+    assert list(load_project(path).by_name) == ["Arrivals"]
+    save_project(edited := load_project(path).replace(scenarios=("Base", "Low")), path)
+    assert tourcast("forecast", single, *QUICK, "-o", path).status == 0
+    assert load_project(tmp_path / "plan (earlier 2).tourcast") == edited
+
+
 def test_typed_periods_are_left_out_as_well_as_those_found(tourcast, csv_file, tmp_path):
     values = arrivals()
     values[40:50] = 20

@@ -2,7 +2,8 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from tests.gui.driving import click, project_of
-from tourcast.project.file import load_project
+from tourcast.forecasting.request import Training
+from tourcast.project.file import load_project, save_project
 from tourcast_gui.shell.window import MainWindow
 from tourcast_gui.state.autosave import abandoned_copy, recovery_folder
 from tourcast_gui.state.document import Document
@@ -81,6 +82,64 @@ def test_unsaved_work_is_recovered_after_a_crash(qtbot, window, document, edited
     second.menus.save.trigger()
     second.storage.autosave.wait()
     assert (first_period(edited), list(recovery_folder().iterdir())) == ("2014", [])
+
+
+@pytest.fixture
+def overtaken(qtbot, document, edited):
+    """A second window has saved an edit of its own to that file."""
+    qtbot.addWidget(second := MainWindow(Document(document.jobs)))
+    second.storage.open(edited)
+    second.document.edit_training("Range", first="2015")
+    assert second.storage.save()
+    return edited
+
+
+def versions(folder):
+    return {path.stem: first_period(path) for path in folder.glob("*.tourcast")}
+
+
+@pytest.mark.parametrize(
+    ("answer", "title", "expected"),
+    [
+        (Answer.Save, "plan (mine)", {"plan": "2015", "plan (mine)": "2014"}),
+        (Answer.Yes, "plan", {"plan": "2014", "plan (earlier)": "2015"}),
+    ],
+)
+def test_two_windows_keep_both_versions(window, overtaken, answers, answer, title, expected):
+    answers.append(answer)
+    assert window.storage.save()
+    assert (window.storage.title, versions(overtaken.parent)) == (title, expected)
+    window.document.edit_training("Range", first="2013")
+    assert window.storage.save()  # with no further question
+    assert versions(overtaken.parent) == expected | {title: "2013"}
+
+
+def test_cancelling_that_question_keeps_the_window_and_the_file(window, overtaken, answers):
+    answers += [Answer.Save, Answer.Cancel, Answer.Cancel]
+    assert not window.close()
+    assert not window.storage.save_to(
+        overtaken.parent / ".." / overtaken.parent.name / overtaken.name
+    )
+    assert (window.isWindowModified(), versions(overtaken.parent)) == (True, {"plan": "2015"})
+
+
+@pytest.mark.parametrize("has_fingerprint", [True, False])
+def test_recovered_work_does_not_erase_what_was_saved_since(
+    qtbot, window, document, edited, answers, has_fingerprint
+):
+    autosave = window.storage.autosave
+    autosave.flush()
+    autosave.wait()
+    autosave._copy.lock.unlock()
+    if not has_fingerprint:  # as 0.1.0 left them
+        autosave._copy.path.with_suffix(".seen").unlink()
+    save_project(document.project.with_plan("Arrivals", training=Training(first="2015")), edited)
+    qtbot.addWidget(second := MainWindow(Document(document.jobs)))
+    assert "has been saved since" in second.recovery.message.text()
+    click(second.recovery, "Recover it")
+    answers.append(Answer.Save)
+    second.menus.save.trigger()
+    assert versions(edited.parent) == {"plan": "2015", "plan (mine)": "2014"}
 
 
 def test_a_clean_close_leaves_no_copy(window, edited):

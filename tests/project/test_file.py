@@ -5,12 +5,14 @@ import subprocess
 import sys
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from tests.project.format_fixture import full_project
 from tests.samples import DATA
+from tourcast.core import atomic
 from tourcast.core.atomic import replacing
 from tourcast.core.errors import TourcastError
 from tourcast.project import file
@@ -128,8 +130,80 @@ save_project(Project(), sys.argv[1])
 def test_being_killed_in_the_middle_of_a_save_loses_nothing(saved):
     assert subprocess.run([sys.executable, "-c", KILLED_MIDWAY, saved]).returncode == -9
     assert load_project(saved) == full_project()
+    assert list(saved.parent.glob(".*.tourcast"))
     save_project(Project(), saved)
     assert load_project(saved) == Project()
+    assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_a_live_writers_draft_stays_however_old_it_is(saved):
+    with replacing(slow := saved.with_name("slow.csv")) as draft:
+        draft.write_text("whole")
+        save_project(Project(), saved)
+        for each in saved.parent.iterdir():
+            os.utime(each, (0, 0))
+        save_project(Project(), saved)
+    assert slow.read_text() == "whole"
+    assert set(saved.parent.iterdir()) == {saved, slow}
+
+
+def test_a_draft_without_a_lock_goes_once_it_is_old_and_other_files_never(saved):
+    names = (".tourcast-0123abcd.xlsx", ".tourcast-1111abcd-lock", ".tourcast-notes.txt")
+    for name in names:
+        saved.with_name(name).touch()
+        os.utime(saved.with_name(name), (0, 0))
+    (young := saved.with_name(".tourcast-2222abcd.csv")).touch()
+    save_project(Project(), saved)
+    assert set(saved.parent.iterdir()) == {saved, young, saved.with_name(names[2])}
+
+
+def hold(monkeypatch, method, seconds, meanwhile=lambda: None):
+    """As Windows refuses a file that a scanner holds. Returns the pauses, which take no time."""
+    pauses, usual = [], getattr(Path, method)
+
+    def held(*arguments):
+        if sum(pauses) < seconds:
+            meanwhile()
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return usual(*arguments)
+
+    monkeypatch.setattr(atomic, "time", SimpleNamespace(sleep=pauses.append))
+    monkeypatch.setattr(Path, method, held)
+    return pauses
+
+
+@pytest.mark.parametrize("method", ["replace", "read_bytes"])
+@pytest.mark.parametrize("seconds", [0.15, 1.5])
+def test_a_file_that_is_held_for_a_moment_is_saved(saved, monkeypatch, method, seconds):
+    _, seen = file.open_project(saved)
+    pauses = hold(monkeypatch, method, seconds)
+    save_project(Project(), saved, seen=seen)
+    assert pauses and load_project(saved) == Project()
+
+
+def test_a_file_that_stays_held_is_soon_refused(saved, monkeypatch):
+    pauses = hold(monkeypatch, "replace", 60)
+    with pytest.raises(TourcastError, match="open in another program"):
+        save_project(Project(), saved)
+    assert sum(pauses) < 3
+    assert (load_project(saved), list(saved.parent.iterdir())) == (full_project(), [saved])
+
+
+def test_what_a_sync_client_brings_during_the_wait_is_not_overwritten(saved, monkeypatch):
+    _, seen = file.open_project(saved)
+    hold(monkeypatch, "replace", 0.01, lambda: saved.write_text("theirs"))
+    with pytest.raises(file.ChangedOnDisk):
+        save_project(Project(), saved, seen=seen)
+    assert saved.read_text() == "theirs"
+
+
+def test_a_file_that_was_only_touched_or_is_gone_has_not_changed(saved):
+    _, seen = file.open_project(saved)
+    os.utime(saved, (0, 0))
+    seen = save_project(Project(), saved, seen=seen)
+    saved.unlink()
+    save_project(full_project(), saved, seen=seen)
+    assert load_project(saved) == full_project()
 
 
 @pytest.mark.parametrize("step", [(Path, "write_bytes"), (os, "fsync"), (Path, "replace")])

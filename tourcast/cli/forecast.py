@@ -12,7 +12,7 @@ from tourcast.exporting.flat import forecast_table
 from tourcast.exporting.report import Report
 from tourcast.forecasting.backtest import Backtest, run_backtest
 from tourcast.forecasting.pipeline import compute_baseline
-from tourcast.project.file import SUFFIX, save_project
+from tourcast.project.file import SUFFIX, save_from_script
 from tourcast.project.settings import adjusted_names, as_events, as_override
 
 _WORKBOOK = ".xlsx"
@@ -71,7 +71,8 @@ def run(options: Namespace) -> int:
 
         write_workbook(_backtested(report) if options.backtest else report, options.output)
     elif suffix == SUFFIX:
-        save_project(selection.project, options.output)
+        if kept := save_from_script(selection.project, options.output):
+            tell(f"The earlier {options.output.name} is kept as {kept.name}.")
     else:
         put_table(forecast_table(report.subjects), options)
     return 1 if report.failures else 0

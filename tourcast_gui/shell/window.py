@@ -199,9 +199,12 @@ class MainWindow(QMainWindow):
             return
         moment = QDateTime.fromSecsSinceEpoch(int(copy.path.stat().st_mtime))
         when = moment.toString("HH:mm 'on' d MMM")
-        subject = f' on "{copy.original.stem}"' if copy.original else ""
+        original = copy.original
+        subject = f' on "{original.path.stem}"' if original else ""
+        since = " The project has been saved since." if original and original.has_changed else ""
         self.recovery.say(
-            f"Tourcast did not close properly. Your unsaved work{subject} is kept from {when}.",
+            f"Tourcast did not close properly. Your unsaved work{subject} is kept from {when}."
+            + since,
             "warning",
             ("Recover it", lambda: self._recover(copy)),
             ("Discard it", lambda: self._discard(copy)),

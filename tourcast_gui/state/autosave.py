@@ -10,7 +10,7 @@ from secrets import token_hex
 from PySide6.QtCore import QLockFile, QObject, QSettings, QTimer, Signal
 
 from tourcast.core.errors import TourcastError
-from tourcast.project.file import SUFFIX, save_project
+from tourcast.project.file import SUFFIX, has_changed, save_project
 from tourcast.project.model import Project
 
 _DELAY_MILLISECONDS = 3000
@@ -19,6 +19,20 @@ _log = logging.getLogger(__name__)
 
 def recovery_folder() -> Path:
     return Path(QSettings().fileName()).parent / "recovery"
+
+
+@dataclass(frozen=True)
+class Original:
+    """A project's file, and its fingerprint when this window last read or wrote it."""
+
+    path: Path
+    seen: str
+
+    @property
+    def has_changed(self) -> bool:
+        with suppress(OSError):
+            return has_changed(self.path, self.seen)
+        return False
 
 
 @dataclass(frozen=True)
@@ -35,13 +49,16 @@ class Copy:
         return cls(path, lock)
 
     @property
-    def original(self) -> Path | None:
+    def original(self) -> Original | None:
         """The project file that it is a later state of."""
+        seen = ""  # without a fingerprint, the file counts as changed
         with suppress(OSError):
-            return Path(self.path.with_suffix(".from").read_text("utf-8"))
+            seen = self.path.with_suffix(".seen").read_text("utf-8")
+        with suppress(OSError):
+            return Original(Path(self.path.with_suffix(".from").read_text("utf-8")), seen)
         return None
 
-    def write(self, project: Project, original: Path | None) -> None:
+    def write(self, project: Project, original: Original | None) -> None:
         self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
         if not self.lock.isLocked():
             self.lock.tryLock(0)
@@ -49,10 +66,11 @@ class Copy:
         self.path.with_suffix(".from").unlink(missing_ok=True)
         save_project(project, self.path)
         if original:
-            self.path.with_suffix(".from").write_text(str(original), "utf-8")
+            self.path.with_suffix(".seen").write_text(original.seen, "utf-8")
+            self.path.with_suffix(".from").write_text(str(original.path), "utf-8")
 
     def discard(self) -> None:
-        for path in (self.path, self.path.with_suffix(".from")):
+        for path in (self.path, *map(self.path.with_suffix, (".from", ".seen"))):
             with suppress(OSError):
                 path.unlink()
         self.lock.unlock()
@@ -77,12 +95,12 @@ class Autosave(QObject):
         super().__init__(parent)
         self._copy = Copy.at(recovery_folder() / f"{token_hex(8)}{SUFFIX}")
         self._thread = ThreadPoolExecutor(1, "autosave")
-        self._unsaved: tuple[Project, Path | None] | None = None
+        self._unsaved: tuple[Project, Original | None] | None = None
         self._has_failed = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self.flush)
 
-    def keep(self, project: Project, original: Path | None) -> None:
+    def keep(self, project: Project, original: Original | None) -> None:
         if self._unsaved is None or self._unsaved[0] is not project:
             self._unsaved = project, original
             if not self._timer.isActive():
@@ -107,7 +125,7 @@ class Autosave(QObject):
     def wait(self) -> None:
         self._thread.submit(int).result()
 
-    def _write(self, copy: Copy, project: Project, original: Path | None) -> None:
+    def _write(self, copy: Copy, project: Project, original: Original | None) -> None:
         try:
             copy.write(project, original)
         except (TourcastError, OSError) as error:

@@ -1,14 +1,24 @@
 """The document's file: saving, loading, and the question before losing work."""
 
+from contextlib import suppress
+from os.path import realpath
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from tourcast.core.errors import TourcastError
-from tourcast.project.file import SUFFIX, load_project, save_project
+from tourcast.project.file import (
+    SUFFIX,
+    ChangedOnDisk,
+    load_project,
+    open_project,
+    save_keeping_earlier,
+    save_project,
+    unused_name,
+)
 from tourcast.project.model import Project
-from tourcast_gui.state.autosave import Autosave, Copy
+from tourcast_gui.state.autosave import Autosave, Copy, Original
 from tourcast_gui.state.document import Document
 from tourcast_gui.state.recent import remember, usual_folder
 from tourcast_gui.widgets.dialogs import ask_where_to_save, question
@@ -27,11 +37,15 @@ class Storage(QObject):
         self._document, self._widget = document, parent
         self.autosave = Autosave(self)
         self.autosave.failed.connect(self.refused)
-        self.path: Path | None = None
+        self._original: Original | None = None
         self.title = ""
         self.is_modified = False
         self._saved = self._compared = document.project
         document.changed.connect(self._follow)
+
+    @property
+    def path(self) -> Path | None:
+        return self._original.path if self._original else None
 
     def start(self, project: Project, title: str = "", *, is_safe: bool = True) -> None:
         """`is_safe` where closing it unedited loses nothing, as when it was read from a file."""
@@ -39,16 +53,16 @@ class Storage(QObject):
 
     def open(self, path: Path) -> None:
         try:
-            project = load_project(path)
+            project, seen = open_project(path)
         except TourcastError as error:
             self.refused.emit(str(error))
             return
         was_saved = self._saved
         if self.may_close():
-            if self._saved is not was_saved and self.path == path.absolute():
-                project = self._saved  # that very file was saved just now
+            if self._saved is not was_saved and (just_saved := self._seen_at(path)):
+                project, seen = self._saved, just_saved
             remember(path)
-            self._load(project, path.absolute(), path.stem, project)
+            self._load(project, Original(path.absolute(), seen), path.stem, project)
 
     def recover(self, copy: Copy) -> bool:
         try:
@@ -58,9 +72,9 @@ class Storage(QObject):
             return False
         if not self.may_close():
             return False
-        path = copy.original
+        original = copy.original
         self.autosave.adopt(copy)
-        self._load(project, path, path.stem if path else "Recovered", Project())
+        self._load(project, original, original.path.stem if original else "Recovered", Project())
         return True
 
     def save(self) -> bool:
@@ -75,12 +89,14 @@ class Storage(QObject):
         finish_typing()
         project = self._document.project
         try:
-            save_project(project, path)
+            saved = self._write(project, path.absolute())
         except TourcastError as error:
             self.refused.emit(str(error))
             return False
-        remember(path)
-        self.path, self.title, self._saved = path.absolute(), path.stem, project
+        if saved is None:
+            return False
+        remember(saved.path)
+        self._original, self.title, self._saved = saved, saved.path.stem, project
         self._compare()
         return True
 
@@ -103,9 +119,43 @@ class Storage(QObject):
         self._compare()
         self.autosave.wait()
 
-    def _load(self, project: Project, path: Path | None, title: str, saved: Project) -> None:
+    def _seen_at(self, path: Path) -> str | None:
+        """The fingerprint, if `path` is this project's own file under any name."""
+        own = self._original
+        return own.seen if own and realpath(own.path) == realpath(path) else None
+
+    def _write(self, project: Project, path: Path) -> Original | None:
+        """None if the planner cancels. Whichever else they choose, both versions are kept."""
+        with suppress(ChangedOnDisk):
+            return Original(path, save_project(project, path, seen=self._seen_at(path)))
+        mine = unused_name(path, "mine")
+        answer = self._ask_about_both(path, mine)
+        if answer == _Button.Save:
+            return Original(mine, save_project(project, mine, seen=""))  # nothing may be there
+        if answer == _Button.Yes:
+            return Original(path, save_keeping_earlier(project, path)[0])
+        return None
+
+    def _ask_about_both(self, path: Path, mine: Path) -> int:
+        box = question(
+            self._widget,
+            f'"{path.stem}" has been changed by another window or program.',
+            f'Both versions will be kept. Save yours apart, as "{mine.stem}", or in its place, '
+            f'with the other kept as "{unused_name(path, "earlier").stem}".',
+        )
+        box.setStandardButtons(_Button.Save | _Button.Yes | _Button.Cancel)
+        box.button(_Button.Save).setText("Save mine &apart")
+        box.button(_Button.Yes).setText("Save mine in its &place")
+        box.setDefaultButton(_Button.Save)
+        answer = box.exec()
+        box.deleteLater()
+        return answer
+
+    def _load(
+        self, project: Project, original: Original | None, title: str, saved: Project
+    ) -> None:
         self.autosave.clear()
-        self.path, self.title, self._saved = path, title, saved
+        self._original, self.title, self._saved = original, title, saved
         self._document.load(project)
         self._compare()
         self.loaded.emit()
@@ -118,7 +168,7 @@ class Storage(QObject):
         self._compared = project = self._document.project
         self.is_modified = project != self._saved
         if self.is_modified:
-            self.autosave.keep(project, self.path)
+            self.autosave.keep(project, self._original)
         else:
             self.autosave.clear()
         self.changed.emit()
