@@ -34,7 +34,7 @@ _CHART_WIDTH, _CHART_ROWS = 720, 15
 
 def write_workbook(path: Path, report: "Report") -> None:
     study, analysis = report.study, report.analysis
-    with new_workbook(path) as book:
+    with new_workbook(path, f"Regression of {study.response}") as book:
         if analysis.forecast:
             subtitle = f"{study.panel.name}, by the model {analysis.forecast.model}."
             sheet = book.sheet("Forecast", f"Forecast of {study.response}", subtitle)

@@ -17,8 +17,10 @@ from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_rowcol_to_cel
 from tourcast.core.atomic import replacing
 from tourcast.core.errors import TourcastError
 from tourcast.core.progress import checkpoint
+from tourcast.core.version import __version__
 from tourcast.exporting import palette
 from tourcast.exporting.table import GENERAL, Cell, Column, Table, is_blank, is_wordy
+from tourcast.exporting.xml_text import fit_for_xml
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 _ROW_PIXELS, _ROW_POINTS, _LINE_POINTS = 24, 18, 14
@@ -29,10 +31,11 @@ _OWN_ROW = re.compile(r"\[(.+?)\]")
 
 
 @contextmanager
-def new_workbook(path: Path) -> Iterator["Book"]:
+def new_workbook(path: Path, title: str = "") -> Iterator["Book"]:
     """The file is replaced when the block ends, and only if it ends well."""
     content = io.BytesIO()
     book = Book(xlsxwriter.Workbook(content, {"in_memory": True}))
+    book.native.set_properties({"title": fit_for_xml(title), "comments": f"Tourcast {__version__}"})
     yield book
     book.close()
     checkpoint()
@@ -48,7 +51,7 @@ class Book:
 
     def sheet(self, name: str, title: str = "", subtitle: str = "") -> "Sheet":
         """`name` can be any text: it is bent to Excel's rules for tabs."""
-        stem = re.sub(r"[\[\]:*?/\\'\"\x00-\x1f]", " ", name)[:27].strip() or "Sheet"
+        stem = re.sub(r"[\[\]:*?/\\'\"\t\n\r]", " ", fit_for_xml(name))[:27].strip() or "Sheet"
         taken = {"history", *(sheet.name.lower() for sheet in self._sheets)}  # Excel's own
         choices = (f"{stem} {n}" if n > 1 else stem for n in range(1, len(taken) + 2))
         sheet = Sheet(self, next(choice for choice in choices if choice.lower() not in taken))
@@ -179,7 +182,7 @@ class Sheet:
         across = round(sum(7 * characters + 5 for characters in self._widths.values()))
         for row, chart, pixels, rows, description in self._charts:
             chart.set_size({"width": pixels or across, "height": rows * _ROW_PIXELS})
-            self.native.insert_chart(row, 0, chart, {"description": description})
+            self.native.insert_chart(row, 0, chart, {"description": fit_for_xml(description)})
         for row, lines in self._lines.items():
             self.native.set_row(row, _ROW_POINTS + (lines - 1) * _LINE_POINTS)
 
@@ -238,6 +241,7 @@ class Sheet:
                 value, formula = value.value, value.formula
             if formula:
                 formula = self._addressed(formula, row)
+                value = fit_for_xml(value) if isinstance(value, str) else value
                 native.write_formula(row, place, formula, style, "" if is_blank(value) else value)
             elif is_blank(value):
                 native.write_blank(row, place, None, style)
@@ -253,6 +257,7 @@ class Sheet:
         return _OWN_ROW.sub(lambda title: f"{self._letters[title[1]]}{row + 1}", formula)
 
     def _text(self, row: int, place: int, text: str, style: Any) -> None:
+        text = fit_for_xml(text)
         if text.startswith("<r>"):  # XlsxWriter would take it for its own markup
             self.native.write_rich_string(row, place, "<", "r", text[2:], style)
         else:

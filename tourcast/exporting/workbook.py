@@ -25,8 +25,7 @@ def write_workbook(report: Report, path: Path) -> None:
             f"The forecasts fill {rows:,} rows, which is more than Excel holds: "
             "export fewer series, or a CSV file."
         )
-    with new_workbook(path) as book:
-        book.native.set_properties({"title": report.title, "comments": f"Tourcast {__version__}"})
+    with new_workbook(path, report.title) as book:
         writer = _Writer(report, book)
         steps = (
             writer.summary,

@@ -11,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from tourcast.core.atomic import replacing
+from tourcast.exporting.xml_text import fit_for_xml
 from tourcast_gui.charts.legend import Legend
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.exporting.pages import put_line
@@ -39,10 +40,12 @@ def save_chart(chart: Plot, title: str, path: Path) -> None:
         svg.setResolution(chart.logicalDpiX())
         with QPainter(svg) as painter:
             _draw(painter, chart, title)
+        picture = fit_for_xml(bytes(content.data().data()).decode()).encode()
     else:
         QImageWriter(content, b"png").write(chart_image(chart, title))
+        picture = bytes(content.data().data())
     with replacing(path) as draft:
-        draft.write_bytes(content.data().data())
+        draft.write_bytes(picture)
 
 
 def _size(chart: Plot) -> QSize:

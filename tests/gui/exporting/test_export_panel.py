@@ -13,6 +13,7 @@ from tests.samples import arrivals, monthly
 from tourcast.forecasting.request import Method, Training
 from tourcast.project.model import Driver, FutureValue
 from tourcast_gui.charts.plot import Plot
+from tourcast_gui.exporting.images import save_chart
 from tourcast_gui.exporting.panel import ExportPanel
 
 
@@ -117,6 +118,12 @@ def test_a_cancelled_export_writes_nothing(document, panel, tmp_path):
     document.jobs.cancel_all()
     assert panel.message.text() == "The export was cancelled."
     assert not list(tmp_path.iterdir())
+
+
+def test_a_control_character_leaves_the_picture_well_formed(chart, tmp_path):
+    save_chart(chart, "São\x01Paulo", tmp_path / "a.svg")
+    drawing = ElementTree.parse(tmp_path / "a.svg")
+    assert any(text.text.startswith("São") for text in drawing.findall(".//{*}text"))
 
 
 def test_the_chart_is_saved_sharp_and_as_vectors(document, chart, click, settle, tmp_path):

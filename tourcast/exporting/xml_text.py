@@ -1,0 +1,10 @@
+"""Users' text for files that are made of XML: workbooks and SVG pictures."""
+
+import re
+
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def fit_for_xml(text: str) -> str:
+    """With a space for each character that XML cannot hold, even as an escape."""
+    return _FORBIDDEN.sub(" ", text)
