@@ -55,7 +55,7 @@ def test_one_figure_is_applied_as_typed():
         ("2014-06=ten", "is not an event"),
         ("June=10", "is not a period"),
         ("2014-06=-120", "more than 100%"),
-        ("2014-06=nan", "finite"),
+        ("2014-06=nan", "is not an event"),
     ],
 )
 def test_a_bad_event_is_refused(text, cause):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog
 
 from tests.gui.driving import (
@@ -191,6 +191,18 @@ def test_holidays_and_drivers_are_picked_by_search(qtbot, panel, document):
     for scenario, future in (("Base", [10, 20]), ("High", [10, 30])):
         (driver,) = document.project.request("Market 0", scenario).drivers
         assert np.array_equal(driver.values[48:], future)
+
+
+@pytest.mark.parametrize("locale", ["es_ES", "it_IT"])
+def test_a_point_parts_thousands_in_corrections_and_drivers(qtbot, panel, document, locale):
+    QLocale.setDefault(QLocale(locale))
+    data = panel("Data", project_of(*markets(2)))
+    paste_into(data.values, 0, "Value", "1.500\n–\n")
+    assert [each.value for each in document.entry.plan.training.corrections] == [None, 1500]
+    data.related.toggle.click()
+    pick(qtbot, data.drivers.drivers, "1")
+    paste_into(data.drivers.future, 0, "Market 1", "1.500\n1,5\n")
+    assert document.project.request("Market 0").drivers[0].values[48:].tolist() == [1500, 1.5]
 
 
 def test_changepoints_are_typed_as_periods(panel, document):

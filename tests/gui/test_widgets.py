@@ -8,8 +8,8 @@ from tourcast.core.errors import TourcastError
 from tourcast.core.periods import DAILY, MONTHLY, QUARTERLY, YEARLY, Calendar
 from tourcast_gui.charts.axes import period_marks
 from tourcast_gui.widgets import theme
-from tourcast_gui.widgets.fields import PeriodEdit, TextEdit
-from tourcast_gui.widgets.formatting import compact, number, parse_number, percent
+from tourcast_gui.widgets.fields import PeriodEdit, Stepper, TextEdit
+from tourcast_gui.widgets.formatting import compact, exact, number, parse_number, percent
 from tourcast_gui.widgets.table import Column, Table
 
 OFFICE_HOURS = Calendar(
@@ -36,6 +36,16 @@ def test_numbers_follow_the_locale():
         ("de_DE", "1.234,5", 1234.5),
         ("de_DE", "1.234", 1234),
         ("de_DE", "1.5", 1.5),
+        ("es_ES", "1.500", 1500),
+        ("es_ES", "1,500", 1.5),
+        ("es_ES", "0.500", 0.5),
+        ("es_MX", "1.500", 1.5),
+        ("it_IT", "–1.500,25", -1500.25),
+        ("pt_PT", "1.500.000", 1_500_000),
+        ("pl_PL", "1 500", 1500),
+        ("de_CH", "1'500.5", 1500.5),
+        ("en_IN", "12,34,567", 1_234_567),
+        ("tr_TR", "-%2,5", -2.5),
         ("fr_FR", "1\u202f234,5", 1234.5),
     ],
 )
@@ -44,7 +54,39 @@ def test_typed_numbers_are_read(locale, text, value):
     assert parse_number(text) == value
 
 
-@pytest.mark.parametrize("text", ["1,5", "12,34", "many", "nan", "inf", "1e999", "M"])
+def test_every_locale_reads_what_it_writes_and_four_grouped_digits():
+    anything = QLocale.Language.AnyLanguage, QLocale.Script.AnyScript, QLocale.Country.AnyCountry
+    # Toki Pona alone groups digits in pairs, which are refused.
+    locales = [each for each in QLocale.matchingLocales(*anything) if each.bcp47Name() != "tok"]
+    assert len(locales) > 500
+    for locale in locales:
+        QLocale.setDefault(locale)
+        assert parse_number(f"1{locale.groupSeparator()}500") == 1500, locale.bcp47Name()
+        for value in (1.125, -1500, 15_000, -1_234_567.125, 1e-7):
+            for text in (number(value, 7), exact(value)):
+                assert parse_number(text) == value, locale.bcp47Name()
+
+
+@pytest.mark.parametrize(
+    ("locale", "text"), [("fr_FR", "1.500"), ("pt_PT", "1.500"), ("de_CH", "1,500")]
+)
+def test_a_mark_that_could_mean_either_is_refused(locale, text):
+    QLocale.setDefault(QLocale(locale))
+    with pytest.raises(TourcastError, match="is not a number"):
+        parse_number(text)
+
+
+@pytest.mark.parametrize("locale", ["es_ES", "it_IT", "de_DE"])
+def test_a_stepper_takes_grouped_digits(qtbot, locale):
+    QLocale.setDefault(QLocale(locale))
+    qtbot.addWidget(stepper := Stepper("Periods", 1, 5000))
+    type_in(stepper, "1.500")
+    assert stepper.value() == 1500
+
+
+@pytest.mark.parametrize(
+    "text", ["1,5", "1 5", "5²", "--5", "%5%", "12,34", "many", "nan", "inf", "1e999", "M"]
+)
 def test_a_doubtful_number_is_refused(text):
     with pytest.raises(TourcastError, match="is not a number"):
         parse_number(text)

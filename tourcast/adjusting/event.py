@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from tourcast.adjusting.adjustment import LARGEST_FIGURE, Adjustment
 from tourcast.adjusting.host import Host
 from tourcast.core.errors import TourcastError
+from tourcast.core.typed_numbers import parse_number
 from tourcast.forecasting.baseline import Baseline
 
 Rule = Literal["median", "mean"]
@@ -41,7 +42,7 @@ def event_from_text(text: str, rule: str = DEFAULT_RULE) -> Event:
     """From PERIOD=PERCENT[,PERCENT...]: one figure is one's own estimate, several are hosts."""
     period, _, figures = text.partition("=")
     try:
-        percents = [float(each.strip(" %").replace("−", "-")) for each in figures.split(",")]
+        percents = [parse_number(each) for each in figures.split(",")]
     except ValueError:
         raise TourcastError(
             f'"{text}" is not an event: write 2014-06=12 for your own estimate in percent, '

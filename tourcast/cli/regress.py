@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from tourcast.adjusting.override_text import parse_figure
 from tourcast.cli.console import tell
 from tourcast.core.errors import TourcastError
 from tourcast.exporting.delimited import delimited_text
@@ -180,19 +181,11 @@ def _derived(text: str) -> Derived:
 def _override(text: str) -> RegionOverride:
     if len(fields := _fields(text)) < 3:
         raise TourcastError(f'"{text}" should look like Spain,2027,+5%,New route.')
-    region, year, figure, *reason = fields
-    kind = (
-        "percent"
-        if figure.endswith("%")
-        else "amount"
-        if figure.startswith(("+", "-"))
-        else "value"
-    )
+    region, year, typed, *reason = fields
+    is_split = reason and typed[-1:].isdigit() and re.fullmatch(r"[\d.]+%?", reason[0])
+    if is_split and f"{typed},{reason[0]}" in text:
+        raise TourcastError(f'"{text}" has a comma in its figure: write it like 1500 or +2.5%.')
+    kind, figure = parse_figure(typed)
     return RegionOverride.checked(
-        region=region,
-        first=year,
-        last=year,
-        kind=kind,
-        figure=figure.removesuffix("%"),
-        reason=", ".join(reason),
+        region=region, first=year, last=year, kind=kind, figure=figure, reason=", ".join(reason)
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 from tourcast.adjusting.event import DEFAULT_RULE, Event, event_from_text, require_in_horizon
 from tourcast.adjusting.override import Override
+from tourcast.adjusting.override_text import override_from_text, period_ends
 from tourcast.core.errors import TourcastError
 from tourcast.core.limits import MAX_HORIZON
 from tourcast.forecasting.baseline import Baseline
@@ -101,7 +102,7 @@ class Settings:
     def _leaving_out(self, project: Project, entry: Entry) -> Entry:
         """As in the window, typed periods join those that were found."""
         typed = [
-            each if isinstance(each, Exclusion) else Exclusion.checked(**_ends(each))
+            each if isinstance(each, Exclusion) else Exclusion.checked(**period_ends(each))
             for each in self.leave_out
             if each != "none"
         ]
@@ -170,22 +171,8 @@ def as_events(events: Sequence[Event | str], rule: str = DEFAULT_RULE) -> list[E
     return [each if isinstance(each, Event) else event_from_text(each, rule) for each in events]
 
 
-def as_override(text: Override | str) -> Override:
-    """From PERIODS=FIGURE[:REASON]: -5% is a percent, +1200 an amount, and 45000 a value."""
-    if isinstance(text, Override):
-        return text
-    periods, _, rest = text.partition("=")
-    typed, _, reason = rest.partition(":")
-    figure = typed.strip().replace("−", "-")
-    kind = "percent" if figure.endswith("%") else "amount" if figure[:1] in "+-" else "value"
-    try:
-        number = float(figure.removesuffix("%"))
-    except ValueError:
-        raise TourcastError(
-            f'"{text}" is not an override: write 2025-07=-5% for a percent, 2025-07=+1200 for an '
-            "amount, or 2025-07=45000 for a value."
-        ) from None
-    return Override.checked(**_ends(periods), kind=kind, figure=number, reason=reason.strip())
+def as_override(override: Override | str) -> Override:
+    return override if isinstance(override, Override) else override_from_text(override)
 
 
 def as_recovery(text: Recovery | str | None) -> Recovery | None:
@@ -194,8 +181,3 @@ def as_recovery(text: Recovery | str | None) -> Recovery | None:
         return text
     period, _, percent = text.partition("=")
     return Recovery.checked(period=period, percent=percent.strip(" %") or 100)
-
-
-def _ends(periods: str) -> dict[str, str]:
-    first, _, last = periods.partition("..")
-    return {"first": first, "last": last or first}

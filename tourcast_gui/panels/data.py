@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 
 from tourcast.core.holidays import countries
 from tourcast.core.series import Kind
+from tourcast.core.typed_numbers import tidied
 from tourcast.forecasting.request import Correction
 from tourcast.project.editing import renamed_series
 from tourcast.project.model import Entry
@@ -168,7 +169,7 @@ class DataPanel(Pane):
         series, corrected = self.document.entry.series, _corrections(self.document.entry)
         for (place, _), text in cells.items():
             tick = series.last - place
-            value = None if text.strip() == "-" else parse_number(text)
+            value = None if tidied(text) == "-" else parse_number(text)
             corrected.pop(tick, None)
             if text.strip() and value != series.values[-1 - place]:
                 corrected[tick] = Correction(period=series.calendar.label(tick), value=value)

@@ -5,8 +5,10 @@ from typing import Any
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from tourcast.adjusting.override import Override, edited_by_period
+from tourcast.adjusting.override_text import parse_figure
 from tourcast.core.errors import TourcastError
 from tourcast.core.limits import MAX_HORIZON
+from tourcast.core.series import Kind
 from tourcast.project.model import Entry
 from tourcast.project.scenarios import scope_of
 from tourcast_gui.planning import wording
@@ -133,14 +135,18 @@ class OverrideDialog(Dialog):
     def confirm(self) -> None:
         calendar, project = self.first.calendar, self._document.project
         first, last = (calendar.span(self.first.text())[0], calendar.span(self.last.text())[1])
-        if (figure := formatting.parse_number(self.figure.text())) is None:
+        if not (text := self.figure.text().strip()):
             raise TourcastError("Type the figure, such as 5 or -2000.")
+        is_rate = project.entry(self._name).series.kind is Kind.RATE
+        typed, figure = parse_figure(
+            text, formatting.marks(), is_change=self.kind.value != "value", is_rate=is_rate
+        )
         if last - first >= MAX_HORIZON:
             raise TourcastError(f"An override can cover {MAX_HORIZON:,} periods at most.")
         override = Override.checked(
             first=calendar.label(first),
             last=calendar.label(last),
-            kind=self.kind.value,
+            kind="percent" if typed == "percent" else self.kind.value,
             figure=figure,
             reason=self.reason.text().strip(),
         )

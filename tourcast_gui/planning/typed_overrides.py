@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from tourcast.adjusting.override import Change, Override, OverrideKind
+from tourcast.adjusting.override import Change, Override
+from tourcast.adjusting.override_text import parse_figure
 from tourcast.core.errors import TourcastError
 from tourcast.core.periods import Calendar
-from tourcast_gui.widgets.formatting import parse_number
+from tourcast_gui.widgets.formatting import marks
 from tourcast_gui.widgets.table import Cells, Column
 
 OVERRIDE, FINAL, REASON = "Override", "Final", "Reason"
@@ -31,14 +32,6 @@ def typed_change(
     """For one row. A change of zero clears the override, unless it is to cancel another."""
     period = calendar.label(tick)
 
-    def kind_of(text: str) -> OverrideKind:
-        """Under Final, "+", "-" or "%" makes it a change, unless values can look like that."""
-        is_signed = text[0] == "+" or (text[0] in "-−" and not can_be_negative)
-        is_value = not texts.get(OVERRIDE) and not is_signed
-        if text.endswith("%"):
-            return "value" if is_value and is_rate else "percent"
-        return "value" if is_value else "amount"
-
     def change(old: Override | None) -> Override | None:
         reason = texts.get(REASON, old.reason if old else "")
         if OVERRIDE not in texts and FINAL not in texts:
@@ -46,10 +39,15 @@ def typed_change(
                 raise TourcastError("A reason needs an override: type that first.")
             return old and old.replace(reason=reason)
         text = texts.get(OVERRIDE) or texts.get(FINAL, "")
-        figure = parse_number(text)
-        if figure is None:
+        if not text:
             return None
-        kind = kind_of(text)
+        kind, figure = parse_figure(
+            text,
+            marks(),
+            is_change=bool(texts.get(OVERRIDE)),
+            is_rate=is_rate,
+            can_be_negative=can_be_negative,
+        )
         if figure == 0 and kind != "value" and not keeps_zero:
             return None
         return Override.checked(first=period, last=period, kind=kind, figure=figure, reason=reason)

@@ -2,21 +2,23 @@
 
 import html
 import math
-import re
 
 from PySide6.QtCore import QLocale
 
-from tourcast.core.errors import TourcastError
+from tourcast.core import typed_numbers
 from tourcast.core.periods import Calendar
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-_SUFFIXES = {"bn": 1e9, "M": 1e6, "k": 1e3}
 
 
 def _locale() -> QLocale:
     locale = QLocale()
     # The C locale groups no digits, and is nobody's choice.
     return QLocale("en_US") if locale.language() == QLocale.Language.C else locale
+
+
+def marks() -> typed_numbers.Marks:
+    return typed_numbers.Marks(_locale().decimalPoint(), _locale().groupSeparator())
 
 
 def decimals_for(size: float) -> int:
@@ -41,7 +43,7 @@ def compact(value: float | None, digits: int = 3, shortened_from: float = 10_000
     if value is None or not math.isfinite(value):
         return ""
     rounded = float(f"{value:.{digits}g}")
-    for suffix, size in _SUFFIXES.items():
+    for suffix, size in typed_numbers.SIZES.items():
         if abs(rounded) >= max(size, shortened_from):
             return f"{number(rounded / size, _without_zeros(rounded / size, digits))} {suffix}"
     return number(value)
@@ -62,18 +64,7 @@ def exact(value: float | None) -> str:
 
 def parse_number(text: str) -> float | None:
     """What was typed or pasted, "1.2 M" and "5%" (which is 5) included. None if it is blank."""
-    bare = re.sub(r"\s", "", text).replace("−", "-")
-    if not bare:
-        return None
-    digits, suffix = re.findall(r"(?i)^(.*?)(bn|m|k|%|)$", bare)[0]
-    size = {name.lower(): size for name, size in _SUFFIXES.items()}.get(suffix.lower(), 1)
-    plain = QLocale.c()
-    plain.setNumberOptions(QLocale.NumberOption.RejectGroupSeparator)
-    for locale in (_locale(), plain):
-        value, is_number = locale.toDouble(digits)
-        if is_number and math.isfinite(value * size):
-            return float(value * size)
-    raise TourcastError(f'"{text.strip()}" is not a number: write it like {number(1234.5, 1)}.')
+    return typed_numbers.parse_number(text, marks()) if typed_numbers.tidied(text) else None
 
 
 def weekday(calendar: Calendar, tick: int) -> str:

@@ -3,6 +3,7 @@ from datetime import date
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QLocale
 from PySide6.QtGui import QGuiApplication
 
 from tests.adjusting.made_up import assert_adds_up
@@ -11,6 +12,7 @@ from tourcast.project.file import load_project, save_project
 from tourcast_gui.planning.events_panel import EventsPanel
 from tourcast_gui.planning.forecast_table import ForecastTable
 from tourcast_gui.planning.outlook_view import OutlookView
+from tourcast_gui.planning.overrides import OverrideDialog
 from tourcast_gui.planning.scenario_bar import ScenarioBar
 
 
@@ -32,6 +34,7 @@ def paste(widget, row, title, text):
         ("Final", "0", "value", 0),
         ("Final", "-500", "amount", -500),
         ("Final", "5%", "percent", 5),
+        ("Final", "\u200e– 500", "amount", -500),
     ],
 )
 def test_what_is_typed_decides_the_kind(shown, markets, title, text, kind, figure):
@@ -40,6 +43,22 @@ def test_what_is_typed_decides_the_kind(shown, markets, title, text, kind, figur
     (made,) = markets.entry.plan.overrides
     assert (made.first, made.kind, made.figure) == ("2018-03", kind, figure)
     assert began <= made.date <= date.today()
+
+
+@pytest.mark.parametrize("locale", ["es_ES", "it_IT"])
+def test_a_point_parts_thousands_where_the_locale_says_so(shown, markets, locale):
+    QLocale.setDefault(QLocale(locale))
+    paste(shown(ForecastTable), 0, "Final", "1.500\n−2,5 %\n")
+    made = [(each.kind, each.figure) for each in markets.entry.plan.overrides]
+    assert made == [("value", 1500), ("percent", -2.5)]
+
+
+def test_a_percent_typed_into_the_dialog_is_never_taken_for_an_amount(markets):
+    dialog = OverrideDialog(markets)
+    dialog.kind.show_value("amount")
+    dialog.figure.setText("–5%")
+    dialog.confirm()
+    assert [(each.kind, each.figure) for each in markets.entry.plan.overrides] == [("percent", -5)]
 
 
 def test_a_pasted_column_is_one_edit_and_a_bad_one_is_none(shown, markets):

@@ -1,0 +1,66 @@
+"""One number, typed or pasted by a person. Files have a reader of their own."""
+
+import math
+import re
+import unicodedata
+from typing import NamedTuple
+
+from tourcast.core.errors import TourcastError
+
+SIZES = {"bn": 1e9, "M": 1e6, "k": 1e3}
+_LOOKALIKES = str.maketrans("−˗＋％٪．，٫٬’‘ʼ", "--+%%.,.''''")
+_NUMBER = re.compile(
+    r"(?P<sign>[-+]?) ?(?P<before>%?) ?(?P<digits>.*?)(?P<power>e[-+]?\d+)? ?(?P<after>bn|m|k|%|)",
+    re.IGNORECASE,
+)
+
+
+class Marks(NamedTuple):
+    """How the writer parts decimals and thousands."""
+
+    decimal: str
+    group: str
+
+
+# Scripts mean the same on every machine, so they have no locale.
+SCRIPT_MARKS = Marks(".", " ")
+
+
+def tidied(text: str) -> str:
+    """With ASCII's digits, signs and spaces, and without invisible marks."""
+    return " ".join("".join(map(_plain, text.translate(_LOOKALIKES))).split())
+
+
+def parse_number(text: str, marks: Marks = SCRIPT_MARKS) -> float:
+    """Takes "1.2 M", and "5%" as 5. What could mean two numbers is refused."""
+    parts = _NUMBER.fullmatch(tidied(text))
+    if parts and not (parts["before"] and parts["after"]):
+        digits = _ungrouped(parts["digits"], *(tidied(mark) or " " for mark in marks))
+        size = {name.lower(): size for name, size in SIZES.items()}.get(parts["after"].lower(), 1)
+        value = float(parts["sign"] + digits + (parts["power"] or "")) if digits else math.nan
+        if math.isfinite(value * size):
+            return value * size
+    example = f"1234{marks.decimal}5"
+    raise TourcastError(f'"{text.strip()}" is not a number: write it like {example}.')
+
+
+def _plain(character: str) -> str:
+    if character.isdecimal():
+        return str(int(character))
+    return {"Pd": "-", "Cf": ""}.get(unicodedata.category(character), character)
+
+
+def _ungrouped(digits: str, decimal: str, group: str) -> str:
+    """As `float` takes them, or empty."""
+    whole, point, fraction = digits.partition(decimal)
+    for mark in (group, " ", "'", ".", ","):
+        apart = re.escape(mark)
+        # In threes, or in lakhs and crores.
+        groups = rf"([1-9]\d{{0,2}}({apart}\d{{3}})*|[1-9]\d?({apart}\d\d)+){apart}\d{{3}}"
+        if re.fullmatch(groups, whole) and re.fullmatch(r"\d*", fraction):
+            # In France, 1.500 may have been pasted from Germany or from Britain.
+            is_doubtful = mark != group and mark in ".," and not point and whole.count(mark) == 1
+            return "" if is_doubtful else f"{whole.replace(mark, '')}.{fraction}"
+    # A point that cannot be parting thousands is a decimal point in any locale.
+    bare = digits.replace(decimal, ".")
+    return bare if re.fullmatch(r"\d+\.?\d*|\.\d+", bare) else ""
