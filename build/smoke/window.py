@@ -15,7 +15,8 @@ from python_calamine import CalamineWorkbook
 
 from smoke.sample import MARKETS, PROJECT, REPORT, SHOWN, WORKBOOK, check_forecast, require
 from tourcast.adjusting.result import Result
-from tourcast.core.holidays import countries, holiday_shares
+from tourcast.core.holidays.places import countries
+from tourcast.core.holidays.shares import calendar_shares
 from tourcast.models.fitting.registry import MODELS, spec_from
 from tourcast.project.editing import without_series
 from tourcast.project.file import load_project
@@ -119,14 +120,16 @@ class _Visit:
     def _holidays(self) -> Iterator[str]:
         require(countries()["DE"] == "Germany", "countries have no names")
         history = self._result().baseline.history
-        moving = holiday_shares(history.calendar, history.ticks, tuple(countries()))
-        require(any("Chinese New Year" in each.name for each in moving), "names are not English")
+        moving = calendar_shares(history.calendar, history.ticks, tuple(countries()))
+        require(
+            any("Mid-Autumn Festival (CN)" in each.name for each in moving), "names are not English"
+        )
         yield f"knows {len(moving)} moving holidays of {len(countries())} countries"
         self.document.edit_method(
             "Holidays", model=spec_from("sarima"), country="DE", origins=("CN", "SA")
         )
         result = self._result()
-        easter = re.search(r"(Easter \w+|Good Friday) \(DE\) \+\d+%", " ".join(result.notes))
+        easter = re.search(r"Easter \+\d+%", " ".join(result.notes))
         assert easter, f"Easter was not found: {result.notes}"
         yield f"finds {easter[0]}, {check_forecast(MARKETS[0], result.final)}"
 

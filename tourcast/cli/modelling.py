@@ -31,7 +31,7 @@ def add_model_arguments(parser: ArgumentParser) -> None:
     add("--until", dest="last", metavar="PERIOD", help="learn up to this period")
     add("--model", metavar="NAME", help=f"{models}; or several, as in sarima+mlp (default: auto)")
     add("--set", **many, metavar="FIELD=VALUE", help="settings, as in p=0,d=1,Q=1 or layers=8,4")
-    add("--country", metavar="CODE", help="use the destination's holidays, as in US")
+    add("--country", metavar="CODE", help="use the destination's holidays, as in US or US-FL")
     add("--origin", **many, metavar="CODE", help="use an origin market's holidays")
     add("--driver", **many, metavar="NAME", help="a series in the files that explains the others")
     add("--with", **many, dest="partners", metavar="NAME", help="a series for VAR to model too")

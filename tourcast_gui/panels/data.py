@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QAction
 
-from tourcast.core.holidays import countries
+from tourcast.core.holidays.places import all_places
 from tourcast.core.series import Kind
 from tourcast.core.typed_numbers import tidied
 from tourcast.forecasting.request import Correction
@@ -39,8 +39,8 @@ class DataPanel(Pane):
         self.first = PeriodEdit("Learn from", is_optional=True)
         self.last = PeriodEdit("Learn until", is_end=True, is_optional=True)
         self.exclusions, self.drivers = Exclusions(self), Drivers(self)
-        self.country = PickedList("Choose a country…", countries, most=1)
-        self.origins = PickedList("Add a country…", countries)
+        self.country = PickedList("Choose a country or region…", all_places, most=1)
+        self.origins = PickedList("Add a country or region…", all_places)
         self.values = Table("Past values")
         self._series_form = form(
             ("Name", self.name), ("Unit", self.unit), ("Kind", self.kind), ("Ceiling", self.ceiling)

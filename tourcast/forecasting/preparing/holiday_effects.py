@@ -1,19 +1,19 @@
-"""What moving holidays do to weekly, monthly and quarterly figures."""
+"""What moving holidays, weekends and leap days do to weekly, monthly and quarterly figures."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from tourcast.core.frozen import Array, Ticks
-from tourcast.core.holidays import holiday_shares
+from tourcast.core.holidays.shares import LEAP_DAY, calendar_shares, leap_days
 from tourcast.core.periods import Calendar
-from tourcast.core.regressor import Regressor
-from tourcast.core.robust import changes, logs, median, neighbours, spread
+from tourcast.forecasting.preparing.calendar_evidence import Evidence
+from tourcast.forecasting.preparing.calendar_noise import noise_levels, precision
 
-_MOST_HOLIDAYS = 4
-# Year-on-year changes share each year with their neighbours, which inflates t by about a quarter.
-_SMALLEST_T = 3.5
-_FEWEST_MOVES = 4
+_YEARS, _YEARS_OF_WEEKS = 11, 7  # of values to learn from: older habits no longer hold
+_FEWEST_REPEATS = 8  # values beyond the first of each month, week or quarter
+_LEAST_LEAP_CHANCE = 2 / 3  # a sum gains from a leap day, but a rate does not
+_WEEKS = 53
 
 
 @dataclass(frozen=True)
@@ -29,47 +29,43 @@ def calendar_effects(
 
     `places` are the chosen countries or regions, if any.
     """
-    holidays = holiday_shares(calendar, ticks, places)
-    if not holidays or (values < 0).any() or not (values > 0).any():
+    per_year = calendar.per_year
+    if not 1 < per_year < _WEEKS:
         return CalendarEffects({})
-    effects = _holiday_effects(values, holidays, int(calendar.per_year))
-    if not effects:
-        return CalendarEffects({}, "No moving holiday has a clear effect on this series.")
-    listed = ", ".join(f"{each.name} {np.expm1(effect):+.0%}" for each, effect in effects)
-    return CalendarEffects(
-        {each.name: np.exp(effect * each.values) for each, effect in effects},
-        f"Moving holidays that are allowed for: {listed}.",
+    candidates = calendar_shares(calendar, ticks, places)
+    times = _latest(values, round(per_year * (_YEARS if calendar.months else _YEARS_OF_WEEKS)))
+    seasons = (times % per_year).astype(int)
+    if (values < 0).any() or len(times) - len(np.unique(seasons)) < _FEWEST_REPEATS:
+        return CalendarEffects({}, "Holidays cannot be measured on these values." * bool(places))
+    logs = np.log(values[times] / values[times[-1]])
+
+    def weighed(noise: Array) -> Evidence:
+        return Evidence(logs, times, precision(times - times[0], per_year, noise))
+
+    # A first fit shows which values are odd for reasons other than the calendar.
+    rough = weighed(np.ones(len(times)))
+    misses = rough.misses(rough.factors(candidates))
+    evidence = weighed(noise_levels(misses, (seasons * 12 / per_year).astype(int)))
+    factors = evidence.factors(candidates)
+    note = _note({name: each[: len(values)] for name, each in factors.items()}, calendar, places)
+    if calendar.months:
+        longer = 1 + leap_days(calendar, ticks)
+        if (chance := evidence.chance_of(longer, factors)) > _LEAST_LEAP_CHANCE:
+            factors[LEAP_DAY] = longer**chance
+    return CalendarEffects(factors, note)
+
+
+def _latest(values: Array, count: int) -> Ticks:
+    """The places of the latest values above zero, reaching further back where there are gaps."""
+    times = np.flatnonzero(values > 0)[-count:]
+    return times[times > times.max(initial=0) - 2 * count]
+
+
+def _note(factors: dict[str, Array], calendar: Calendar, places: tuple[str, ...]) -> str:
+    if not factors:
+        return "No moving holiday has a clear effect on this series." * bool(places)
+    listed = ", ".join(
+        f"{name} {factor[np.abs(factor - 1).argmax()] - 1:+.0%}" for name, factor in factors.items()
     )
-
-
-def _holiday_effects(
-    values: Array, holidays: tuple[Regressor, ...], per_year: int
-) -> list[tuple[Regressor, float]]:
-    """The holidays that clearly explain changes on the year before, with their effects in logs."""
-    yearly = changes(logs(np.where(values > 0, values, np.nan)), per_year)
-    surprise = yearly - median(neighbours(yearly, 3, 3))
-    known = np.isfinite(surprise)
-    if not holidays or known.sum() < 2 * per_year:
-        return []
-    reach = 6 * spread(surprise)
-    surprise = surprise[known].clip(-reach, reach)
-    moves = [changes(holiday.values[: len(values)], per_year)[known] for holiday in holidays]
-    open_places = [i for i, move in enumerate(moves) if (np.abs(move) > 0.1).sum() >= _FEWEST_MOVES]
-    chosen: list[int] = []
-    effects: Array = np.empty(0)
-    unexplained = float(surprise @ surprise)
-    while open_places and len(chosen) < _MOST_HOLIDAYS:
-        fits = {i: _regress(surprise, [moves[j] for j in (*chosen, i)]) for i in open_places}
-        best = min(fits, key=lambda place: fits[place][1])
-        if (unexplained - fits[best][1]) * len(surprise) <= _SMALLEST_T**2 * fits[best][1]:
-            break
-        effects, unexplained = fits[best]
-        chosen.append(best)
-        open_places.remove(best)
-    return [(holidays[place], float(effect)) for place, effect in zip(chosen, effects, strict=True)]
-
-
-def _regress(target: Array, columns: list[Array]) -> tuple[Array, float]:
-    design = np.column_stack(columns)
-    slopes = np.linalg.lstsq(design, target, rcond=0.05)[0]
-    return slopes, float(np.sum((target - design @ slopes) ** 2))
+    period = calendar.count(1).removeprefix("1 ")
+    return f"The calendar is allowed for, with the most that it changes a {period}: {listed}."

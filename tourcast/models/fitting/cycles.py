@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from tourcast.core.frozen import Array, Mask, Ticks
+from tourcast.core.frozen import Array, Ticks
 from tourcast.models.fitting.base import History
 from tourcast.models.fitting.day_effects import DayEffects
+from tourcast.models.fitting.terms import is_long
 from tourcast.models.fitting.week_profile import WeekProfile, known_mean
 
 
@@ -70,8 +71,8 @@ class Cycles:
         leverage = np.clip(surplus, -limit, limit)
         self._shares = np.maximum(1 + leverage @ uneven / (leverage @ surplus or 1), 0)
         uneven -= np.outer(surplus, self._shares - 1)
-        on_holidays = uneven[_holidays(daily, np.flatnonzero(known))]
-        self._holiday_shape = on_holidays.sum(axis=0) / (len(on_holidays) + 2)
+        marks = _holidays(daily, np.flatnonzero(known))
+        self._holiday_shapes = uneven.T @ marks / (marks.sum(axis=0) + 2)
 
     def _pattern(self, history: History, times: Ticks) -> tuple[Array, Array]:
         """What the cycles add at these times, and how widely values vary there."""
@@ -88,7 +89,8 @@ class Cycles:
         daily = self._daily(history)
         days, hours = np.divmod(times + self._lead, self._day)
         effects = self._effects.over(daily, np.arange(days[0], days[-1] + 1))[days - days[0]]
-        return effects * self._shares[hours] + _holidays(daily, days) * self._holiday_shape[hours]
+        shapes = (_holidays(daily, days) * self._holiday_shapes[hours]).sum(axis=1)
+        return effects * self._shares[hours] + shapes
 
     def _daily(self, history: History) -> History:
         """The calendar and the holidays, counted in days."""
@@ -105,5 +107,10 @@ class Cycles:
         return np.pad(values, padding, constant_values=np.nan).reshape(-1, self._day)
 
 
-def _holidays(daily: History, days: Ticks) -> Mask:
-    return np.isin(days, [day for each in daily.regressors for day in np.flatnonzero(each.values)])
+def _holidays(daily: History, days: Ticks) -> Array:
+    """(days, 2): 1 on a day off, or else in a long season, whose hours differ in their own way."""
+    marks = np.zeros((len(days), 2), dtype=bool)
+    for each in daily.regressors:
+        marks[:, int(is_long(each.values))] |= np.isin(days, np.flatnonzero(each.values))
+    marks[:, 1] &= ~marks[:, 0]
+    return marks.astype(float)

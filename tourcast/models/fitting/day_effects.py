@@ -9,13 +9,15 @@ import scipy
 
 from tourcast.core.frozen import Array, Ticks
 from tourcast.core.progress import checkpoint
+from tourcast.core.robust import runs
 from tourcast.models.fitting.base import History
-from tourcast.models.fitting.terms import dummies, fourier, holiday_terms
+from tourcast.models.fitting.terms import dummies, fourier, holiday_terms, is_long
 
 _YEARS = 7  # older patterns no longer hold
 _HALF_LIFE_YEARS = 5
 _HARMONICS = ((1, 3), (4, 10), (11, 26))
 _HOLIDAY_REACH = 10
+_BRIDGE = 4  # days either side of a holiday that may join it to a weekend
 _ROUNDS = 6
 _ODD = 2.5  # deviations past which a day counts for less
 _LEAP_PHASE = 61.75  # from here, whole steps of a 365.25-day cycle keep to the same dates
@@ -62,12 +64,23 @@ class DayEffects:
             if self._year == 365.25:
                 dates = ((times + self._phase - _LEAP_PHASE) % self._year).astype(int)
                 groups.append(dummies(dates, 366))
-        for holiday in history.regressors:
-            if holiday.is_holiday:
-                days = holiday_terms(holiday.values, times, _HOLIDAY_REACH, fades=True)
-                # Around a holiday the usual weekday pattern gives way.
-                muted = days.sum(axis=1) * self._weekdays[times % self._week]
-                groups.append(np.c_[days, muted / 2])
+        return groups + self._holidays(history, times, weekdays)
+
+    def _holidays(self, history: History, times: Ticks, weekdays: Array) -> list[Array]:
+        groups, roaming = [], []
+        usual = self._weekdays[times % self._week]
+        for flags in (each.values for each in history.regressors if each.is_holiday):
+            days = holiday_terms(flags, times, _HOLIDAY_REACH, fades=True)
+            before, after, itself = np.split(days, [_HOLIDAY_REACH, 2 * _HOLIDAY_REACH], axis=1)
+            # Around a holiday the usual weekday pattern gives way, and most on the day itself.
+            muted = np.c_[days.sum(axis=1), itself[:, 0]] * usual[:, None]
+            groups.append(np.c_[days, muted / 2])
+            starts = {first % self._week for first, _ in runs(flags[: self._span[1] + 1] > 0)}
+            if len(starts) > 2 and not is_long(flags):
+                roaming.append(np.c_[before[:, :_BRIDGE], after[:, :_BRIDGE], itself[:, 0]])
+        if roaming:
+            # Holidays that move through the week teach each other what each weekday does to them.
+            groups.append(_products(np.sum(roaming, axis=0), weekdays))
         return groups
 
     def _background(self, history: History, times: Ticks, spacing: float) -> list[Array]:

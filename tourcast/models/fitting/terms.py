@@ -3,8 +3,10 @@
 import numpy as np
 
 from tourcast.core.frozen import Array, Ticks
+from tourcast.core.robust import runs
 
 _LONGEST_HOLIDAY = 4  # later days of a longer one share a term
+_LONGEST_BREAK = 14  # days
 
 
 def dummies(times: Ticks, length: int) -> Array:
@@ -15,6 +17,11 @@ def fourier(times: Ticks, length: float, order: int) -> Array:
     """A cosine and a sine for each harmonic, slowest first."""
     angles = (2 * np.pi / length) * np.outer(times % length, np.arange(1, order + 1))
     return np.stack([np.cos(angles), np.sin(angles)], axis=2).reshape(len(times), -1)
+
+
+def is_long(flags: Array) -> bool:
+    """Whether a holiday is a season, as Ramadan is, rather than some days off."""
+    return any(last - first >= _LONGEST_BREAK for first, last in runs(flags > 0))
 
 
 def holiday_terms(flags: Array, days: Ticks, reach: int, fades: bool = False) -> Array:

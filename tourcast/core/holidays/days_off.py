@@ -1,0 +1,118 @@
+"""A place's public holidays, under one name each, and carried on where their tables end."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from functools import lru_cache
+
+import numpy as np
+
+from tourcast.core.frozen import Ticks
+from tourcast.core.holidays.feasts import (
+    FEASTS,
+    LUNATION,
+    islamic_month,
+    moon_after,
+    new_moons,
+    offsets,
+    on_date,
+    years_of,
+)
+from tourcast.core.periods import DAYS_PER_YEAR
+
+IN_LIEU = "Day off in lieu"
+_IN_LIEU = re.compile(
+    r"observed|in lieu|substitut|alternative holiday|bridge|\d+[/.]\d+[/.]\d+", re.IGNORECASE
+)
+_ESTIMATED = re.compile(r"\s*\(estimated\)")
+_TABLES_REACH = 2025  # a holiday that stops before this year was abolished
+_YEARS_TO_LEARN = 20  # a lunar holiday goes through all its dates in 19
+
+
+def listed_years(years: range) -> range:
+    """These, and enough others to tell by what rule each holiday moves."""
+    return range(
+        min(years.start, _TABLES_REACH - _YEARS_TO_LEARN), max(years.stop, _TABLES_REACH + 5)
+    )
+
+
+@lru_cache(maxsize=64)
+def days_off(place: str, years: range) -> dict[str, Ticks]:
+    """Days by the holiday's name. `years` come from `listed_years`."""
+    listed = _listed(place, years)
+    table_ends = max((years_of(days[-1]) for days in listed.values()), default=0)
+    for name, days in listed.items():
+        last = years_of(days[-1])
+        if name != IN_LIEU and _TABLES_REACH <= last < years[-1]:
+            listed[name] = np.r_[days, _continued(days, years.stop, last == table_ends)]
+    return listed
+
+
+def wander(days: Ticks) -> tuple[float, float]:
+    """The usual day of the year, and how far from it the holiday falls on average."""
+    turns = np.exp(2j * np.pi * days / DAYS_PER_YEAR)
+    usual = turns.mean()
+    scale = DAYS_PER_YEAR / (2 * np.pi)
+    return np.angle(usual) * scale, np.abs(np.angle(turns * usual.conjugate())).mean() * scale
+
+
+def _listed(place: str, years: range) -> dict[str, Ticks]:
+    from holidays import country_holidays
+
+    country, _, region = place.partition("-")
+    probe = country_holidays(country)
+    with warnings.catch_warnings(action="ignore"):  # of years past a table, which are carried on
+        table = country_holidays(
+            country,
+            subdiv=region or None,
+            years=years,
+            # Carnival, for one, is an optional holiday in Brazil.
+            categories=sorted({"public", "optional"} & set(probe.supported_categories)),
+            language="en_US" if "en_US" in probe.supported_languages else probe.default_language,
+        )
+    dates: dict[str, set[date]] = defaultdict(set)
+    for day in sorted(table):
+        for name in table.get_list(day):
+            dates[IN_LIEU if _IN_LIEU.search(name) else _ESTIMATED.sub("", name)].add(day)
+    return {
+        name: np.array(sorted(days), dtype="datetime64[D]").astype(int)
+        for name, days in dates.items()
+    }
+
+
+def _continued(days: Ticks, stop: int, ends_with_table: bool) -> Ticks:
+    """Later days, by the rule that best gives the listed ones. An irregular holiday has none."""
+    last = int(years_of(days[-1]))
+    days = days[years_of(days) > last - _YEARS_TO_LEARN]
+    first = int(years_of(days[0]))
+    occasions = np.split(days, np.flatnonzero(np.diff(days) > 7) + 1)
+    starts = np.array([each[0] for each in occasions])
+    is_regular = len(starts) >= max(3, 0.8 * (last - first + 1))
+    # The package computes dates that do not move, so such a holiday stops only when abolished.
+    if not (is_regular and (ends_with_table or wander(starts)[1] > 4)):
+        return days[:0]
+    trials = []
+    for anchors in _rules(starts, range(first - 1, stop)):
+        distances = offsets(starts, anchors)
+        usual = int(np.median(distances))
+        trials.append((np.abs(distances - usual).mean(), anchors + usual))
+    later = min(trials, key=lambda trial: trial[0])[1]
+    length = int(np.median([len(each) for each in occasions]))
+    return (later[later > days[-1] + 6 * LUNATION, None] + np.arange(length)).ravel()
+
+
+def _rules(starts: Ticks, years: range) -> Iterator[Ticks]:
+    """Days that a holiday may keep a fixed distance from."""
+    latest = starts[-1].astype("datetime64[D]").item()
+    yield on_date(years, latest.month, latest.day)
+    yield from (FEASTS[name](years) for name in ("Easter", "Orthodox Easter"))
+    yield from (islamic_month(years, month) for month in range(1, 13))
+    # The same age of the moon, as near as can be to the usual time of year.
+    moons = new_moons(moon_after(starts))
+    age = np.angle(np.exp(2j * np.pi * (starts - moons) / LUNATION).mean()) / (2 * np.pi) * LUNATION
+    usual = wander(starts)[0] + DAYS_PER_YEAR * (np.array(years) - 1970)
+    for shift in range(-4, 5):
+        numbers = moon_after(usual + shift - age - LUNATION / 2)
+        yield np.round(new_moons(numbers) + age).astype(int)
