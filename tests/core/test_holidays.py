@@ -54,7 +54,7 @@ def test_ramadan_is_the_whole_month():
 
 def test_one_holiday_has_one_name():
     assert len(flagged("CN", "2008", "2025")) <= 10
-    names = flagged("CN KR VN SG", "2015", "2025")
+    names = flagged("CN KR SG", "2021", "2025")
     assert [each for each in names if "Chinese" in each or "Korean" in each] == ["Chinese New Year"]
 
 

@@ -183,6 +183,8 @@ def test_holidays_and_drivers_are_picked_by_search(qtbot, panel, document):
     pick(qtbot, data.country, "brazil")
     pick(qtbot, data.origins, "argent")
     assert (document.method.country, document.method.origins) == ("BR", ("AR",))
+    pick(qtbot, data.origins, "scotland")
+    assert document.method.origins == ("AR", "GB-SCT")
     data.related.toggle.click()
     pick(qtbot, data.drivers.drivers, "2")
     paste_into(data.drivers.future, 0, "Market 2", "10\n20\n")
