@@ -1,4 +1,4 @@
-"""What dividing out the calendar's effects does for a quick model, on years before the pandemic."""
+"""What dividing out the calendar's effects does for quick models, on years before the pandemic."""
 
 import time
 from collections import Counter
@@ -11,6 +11,7 @@ from tests.benchmarks.peers import print_table
 from tests.samples import history_of, shared_file
 from tourcast.core.periods import MONTHLY
 from tourcast.forecasting.preparing.holiday_effects import calendar_effects
+from tourcast.models.naive import SeasonalNaive
 from tourcast.models.theta import Theta
 
 ORIGINS = range(2014, 2019)  # the last years seen
@@ -27,19 +28,19 @@ def cases():
                 yield ISO_CODES.get(name[:2], name[:2]), column.to_numpy(), ticks
 
 
-def error(values, factors):
-    point = Theta().fit(history_of((values / factors)[:-12])).forecast(12).point * factors[-12:]
+def error(model, values, factors):
+    point = model.fit(history_of((values / factors)[:-12])).forecast(12).point * factors[-12:]
     return 100 * np.abs(point - values[-12:]).sum() / values[-12:].sum()
 
 
-def row(label, every, plain, has_country):
+def row(label, model, every, plain, has_country):
     errors, seconds, found = [], [], Counter()
     for (country, values, ticks), before in zip(every, plain, strict=True):
         began = time.process_time()
         effects = calendar_effects(values[:-12], MONTHLY, ticks, (country,) * has_country)
         seconds.append(time.process_time() - began)
         factors = list(effects.factors.values())
-        errors.append(error(values, np.prod(factors, axis=0)) if factors else before)
+        errors.append(error(model, values, np.prod(factors, axis=0)) if factors else before)
         found.update(effects.factors.keys())
     gains = plain - errors
     counts = f"{(gains > 1).sum()} / {(gains < -1).sum()}"
@@ -47,14 +48,19 @@ def row(label, every, plain, has_country):
     return [label, f"{np.mean(errors):.2f}", counts, f"{1e3 * np.median(seconds):.1f}", common]
 
 
+def report(model, every):
+    plain = np.array([error(model, values, np.ones(len(values))) for _, values, _ in every])
+    rows = [
+        ["No effects", f"{plain.mean():.2f}", "", "", ""],
+        row("No country", model, every, plain, False),
+        row("The publisher's country", model, every, plain, True),
+    ]
+    print(f"{model.title}: error as a percent of the next year's volume, {len(every)} cases.\n")
+    print_table(["", "Error", "A point better / worse", "Median ms", "Found most"], rows)
+
+
 if __name__ == "__main__":
     with threadpool_limits(1):
         every = list(cases())
-        plain = np.array([error(values, np.ones(len(values))) for _, values, _ in every])
-        rows = [
-            ["No effects", f"{plain.mean():.2f}", "", "", ""],
-            row("No country", every, plain, False),
-            row("The publisher's country", every, plain, True),
-        ]
-    print(f"Theta, 12 months ahead: error as a percent of the year's volume, {len(every)} cases.\n")
-    print_table(["", "Error", "A point better / worse", "Median ms", "Found most"], rows)
+        for model in (SeasonalNaive(), Theta()):
+            report(model, every)
