@@ -20,6 +20,7 @@ UNUSED_MODULES = [
     *("_hashlib", "_ssl", "ssl", "curses", "readline", "sqlite3", "tkinter", "pydoc_data"),
     *("_distutils_hack", "distutils", "pkg_resources", "setuptools", "pytest", "matplotlib"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "statsmodels.datasets", "scipy.io"),
+    "sklearn.datasets",
     *(f"PySide6.Qt{each}" for each in ("DBus", "Network", "Test", "UiTools")),
 ]
 _UNUSED_FILES = re.compile(
@@ -27,6 +28,7 @@ _UNUSED_FILES = re.compile(
     babel/locale-data/(?!(en|root)\.dat|LICENSE)  # only countries' names in English are used
     | holidays/locale/(?!en_US/)
     | \.dist-info/ | \.(po|pyi|pyx|pxd)$
+    | sklearn/(datasets/|.*\.(pxi|tp|h|cpp|build)$)
     | PySide6/(Qt/)?translations/
     | plugins/(egldeviceintegrations|generic|networkinformation|tls|xcbglintegrations)/
     | plugins/wayland-graphics-integration

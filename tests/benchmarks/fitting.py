@@ -1,9 +1,13 @@
 """Times the main models beside R and statsforecast, on every 15th monthly competition series.
 
-python -m tests.benchmarks.fitting
+python -m tests.benchmarks.fitting [MODEL ...] [--every N] [--cpu]
+
+Only the named models' peers are run, and only `ets` needs PEERS_PYTHON.
 """
 
+import argparse
 import time
+from functools import cache
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -15,8 +19,17 @@ from tourcast.forecasting.pipeline import compute_baseline
 from tourcast.forecasting.request import Method, Request, Training
 from tourcast.models.fitting.registry import spec_from
 
+ARIMA, NNETAR = ("peer_times.R", "auto.arima"), ("peer_times.R", "nnetar")
+PEERS = {
+    "sarima": ("R `auto.arima`", [ARIMA]),
+    "nnar": ("R `nnetar`, no intervals", [NNETAR]),
+    "ets": ("statsforecast `AutoETS`", [("peer_forecasts.py", "AutoETS")]),
+    "sarima+mlp": ("R `auto.arima` + `nnetar`", [ARIMA, NNETAR]),
+    "auto": ("R `auto.arima` + `nnetar`", [ARIMA, NNETAR]),
+}
 
-def our_seconds(model, allseries, training=Training()):  # noqa: B008
+
+def our_seconds(model, allseries, clock, training=Training()):  # noqa: B008
     """The whole pipeline, from the series to its intervals."""
 
     def run(series):
@@ -25,10 +38,10 @@ def our_seconds(model, allseries, training=Training()):  # noqa: B008
         return interval(paths, 80), interval(paths, 95)
 
     run(allseries[0])
-    began = time.perf_counter()
+    began = clock()
     for series in allseries:
         run(series)
-    return (time.perf_counter() - began) / len(allseries)
+    return (clock() - began) / len(allseries)
 
 
 def with_gap(series):
@@ -37,24 +50,35 @@ def with_gap(series):
     return series.replace(values=values)
 
 
+def arguments():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("models", nargs="*", metavar="MODEL", help=", ".join(PEERS))
+    parser.add_argument("--every", type=int, default=15, help="take every Nth series")
+    parser.add_argument("--cpu", action="store_true", help="CPU time, beside R on a busy machine")
+    given = parser.parse_args()
+    given.models = given.models or list(PEERS)
+    if not set(given.models) <= set(PEERS):
+        parser.error(f"the models are {', '.join(PEERS)}")
+    if given.cpu and "ets" in given.models:
+        parser.error("the peer of ets reports no CPU time")
+    return given
+
+
 def main():
-    cases = competition("monthly")[::15]
+    given = arguments()
+    clock, field = (time.process_time, "cpu") if given.cpu else (time.perf_counter, "seconds")
+    cases = competition("monthly")[:: given.every]
     allseries, job = [case.past for case in cases], [case.for_peers() for case in cases]
 
+    @cache
     def peer_seconds(script, tool):
-        return ask_peer(script, {"tool": tool, "cases": job})["seconds"] / len(job)
+        return ask_peer(script, {"tool": tool, "cases": job})[field] / len(job)
 
-    arima, nnetar = (peer_seconds("peer_times.R", tool) for tool in ("auto.arima", "nnetar"))
-    ets = peer_seconds("peer_forecasts.py", "AutoETS")
     rows = []
-    for model, peer, theirs in (
-        ("sarima", "R `auto.arima`", arima),
-        ("nnar", "R `nnetar`, no intervals", nnetar),
-        ("ets", "statsforecast `AutoETS`", ets),
-        ("sarima+mlp", "R `auto.arima` + `nnetar`", arima + nnetar),
-        ("auto", "R `auto.arima` + `nnetar`", arima + nnetar),
-    ):
-        ours = our_seconds(spec_from(model), allseries)
+    for model in given.models:
+        peer, tools = PEERS[model]
+        theirs = sum(peer_seconds(*tool) for tool in tools)
+        ours = our_seconds(spec_from(model), allseries, clock)
         rows.append(
             [
                 f"`{model}`",
@@ -65,9 +89,13 @@ def main():
             ]
         )
     print_table(["Model", "ms a series", "Peer", "Peer's ms", "Faster by"], rows)
+    if "sarima" in given.models:
+        print_cost_of_a_gap(allseries, clock)
 
+
+def print_cost_of_a_gap(allseries, clock):
     whole, gappy = (
-        our_seconds("sarima", each, Training(exclusions=()))
+        our_seconds("sarima", each, clock, Training(exclusions=()))
         for each in (allseries, list(map(with_gap, allseries)))
     )
     row = ["`sarima`", f"{1e3 * whole:.0f}", f"{1e3 * gappy:.0f}", f"{gappy / whole:.2f}x"]

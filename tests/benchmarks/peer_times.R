@@ -5,5 +5,6 @@ run <- function(case) {
   forecast(get(job$tool)(ts(case$values, frequency = case$season)), h = case$horizon)
 }
 invisible(run(job$cases[[1]]))
-seconds <- system.time(for (case in job$cases) run(case))[["elapsed"]]
-cat(toJSON(list(seconds = seconds), auto_unbox = TRUE), "\n")
+took <- system.time(for (case in job$cases) run(case))
+answer <- list(seconds = took[["elapsed"]], cpu = took[["user.self"]] + took[["sys.self"]])
+cat(toJSON(answer, auto_unbox = TRUE), "\n")

@@ -184,7 +184,7 @@ with launched() as window:
     QApplication.exec()
     assert forecasts.waiting
 assert not multiprocessing.active_children()
-assert not {"pandas", "statsmodels", "scipy.signal"} & set(sys.modules)
+assert not {"pandas", "sklearn", "statsmodels", "scipy.signal"} & set(sys.modules)
 """
     command = [sys.executable, "-c", script, tmp_path]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)

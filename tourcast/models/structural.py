@@ -6,14 +6,19 @@ import numpy as np
 import scipy
 from pydantic import Field
 
-from tourcast.core.frozen import Array
+from tourcast.core.frozen import Array, Mask
 from tourcast.core.progress import checkpoint
 from tourcast.models.fitting.base import Coefficient, Fit, Forecast, History, Summary
+from tourcast.models.fitting.gaps import filled
 from tourcast.models.fitting.single_model import SingleModel
 from tourcast.models.fitting.state_space import System, rescaled
 
-_UNKNOWN = 1e7  # the variance of a starting state, where all the shocks together have 1
-_START = {"noise": 1.0, "level": 0.6, "slope": 0.03, "season": 0.3}  # relative deviations
+# These are in units of the deviation of the series' changes on a cycle before.
+_START = {"noise": 0.4, "level": 0.25, "slope": 0.02, "season": 0.15}  # deviations
+_LEAST_VARIANCE = 1e-8  # of the noise: with none, an exact series has no greatest likelihood
+# The scale of a half-normal prior on the slope's deviation. Without it a short series' last few
+# changes pass for a new slope, which forecast far worse on yearly validation data.
+_USUAL_SLOPE = 0.1
 
 
 class Structural(SingleModel):
@@ -33,73 +38,80 @@ class Structural(SingleModel):
 
 class _StructuralFit(Fit):
     def __init__(self, spec: Structural, history: History) -> None:
+        self._has_slope, self._season = spec.slope, history.season
         self._centre = float(np.nanmean(history.values))
-        self._scale = float(np.nanstd(history.values))
-        self._parts = ["noise", "level", *["slope"] * spec.slope]
-        self._parts += ["season"] * (history.season > 1)
-        self._has_slope, self._size = spec.slope, history.season + spec.slope
-        start = np.array([_START[part] for part in self._parts])
-        relative = scipy.optimize.least_squares(
-            lambda sizes: self._residuals(sizes * start, history)[0],
-            np.ones(len(start)),
-            diff_step=1e-4,
-            ftol=1e-5,
-            max_nfev=30,
-        ).x
-        deviations = relative * start
-        residuals, variance = self._residuals(deviations, history)
-        self._system = self._system_with(deviations)
-        self._filtered = self._filter(self._system, history)
-        self._unit = variance**0.5
-        shares = np.abs(deviations) / np.linalg.norm(deviations)
-        spread = max(float(np.mean(residuals**2)), 1e-24) * self._scale**2
+        self._spread = float(np.nanstd(history.values))
+        # The search needs shocks of about 1, and the series itself can vary far more than they do.
+        known = filled(history.values, self._season)
+        changes = known[self._season :] - known[: -self._season]
+        self._scale = max(float(changes.std()), 1e-6 * self._spread)
+        parts = ["noise", "level", *["slope"] * spec.slope, *["season"] * (self._season > 1)]
+        model = self._model(history)
+        self._variances = _most_probable_variances(model, parts)
+        self._filtered = model.filter(self._variances, return_ssm=True)
+        counts = np.isfinite(history.values) & _rests_on_data(self._filtered)
+        likelihood = np.sum(self._filtered.llf_obs[counts] - np.log(self._scale))
         self.summary = Summary(
             spec,
             spec.title,
-            self.one_step(history),
+            self._fitted(self._filtered),
             coefficients=tuple(
-                Coefficient(f"{part} deviation", float(share * self._unit * self._scale))
-                for part, share in zip(self._parts, shares, strict=True)
+                Coefficient(f"{part} deviation", float(variance**0.5 * self._scale))
+                for part, variance in zip(parts, self._variances, strict=True)
             ),
-            statistics={"Log-likelihood": -len(residuals) / 2 * (np.log(2 * np.pi * spread) + 1)},
+            statistics={"Log-likelihood": float(likelihood)},
         )
 
     def forecast(self, horizon: int, seed: int = 0) -> Forecast:
-        unit = self._system.forecast_after(self._filtered, horizon, seed)
-        # A season that was never seen has no bound on its variance, but the forecast needs one.
-        distances = np.clip((unit.paths - unit.point) * self._unit, -100, 100)
-        return rescaled(Forecast(unit.point, unit.point + distances), self._scale, self._centre)
+        filtered = self._filtered
+        selection = filtered.selection[..., 0]
+        system = System(
+            design=filtered.design[0, :, 0],
+            transition=filtered.transition[..., 0],
+            shocks=selection @ filtered.state_cov[..., 0] @ selection.T,
+            noise=filtered.obs_cov.item(),
+        )
+        # A season that was never seen has no bound on its variance, so it takes the series' own.
+        unseen = filtered.predicted_diffuse_state_cov[..., -1] * (self._spread / self._scale) ** 2
+        covariance = filtered.predicted_state_cov[..., -1] + unseen
+        forecast = system.forecast(filtered.predicted_state[:, -1], covariance, horizon, seed)
+        return rescaled(forecast, self._scale, self._centre)
 
     def one_step(self, history: History) -> Array:
-        filtered = self._filter(self._system, history)
+        return self._fitted(self._model(history).filter(self._variances, return_ssm=True))
+
+    def _model(self, history: History) -> Any:
+        from statsmodels.tsa.statespace.structural import UnobservedComponents
+
+        return UnobservedComponents(
+            (history.values - self._centre) / self._scale,
+            "local linear trend" if self._has_slope else "local level",
+            seasonal=self._season if self._season > 1 else None,
+            use_exact_diffuse=True,
+        )
+
+    def _fitted(self, filtered: Any) -> Array:
         expected = filtered.forecasts[0] * self._scale + self._centre
         return np.where(_rests_on_data(filtered), expected, np.nan)
 
-    def _filter(self, system: System, history: History) -> Any:
-        values = (history.values - self._centre) / self._scale
-        return system.filter(values, _UNKNOWN * np.eye(self._size))
 
-    def _system_with(self, deviations: Array) -> System:
-        """The state is the level, the slope, then the season's latest values, newest first."""
-        variances = deviations**2 / (deviations @ deviations)
-        trend = 1 + self._has_slope
-        design, transition = np.eye(1, self._size)[0], np.eye(self._size, k=-1)
-        transition[:trend, :trend] = np.tri(trend).T
-        if self._size > trend:
-            design[trend] = 1
-            transition[trend] = np.where(np.arange(self._size) < trend, 0, -1)
-        shocks = np.pad(variances[1:], (0, self._size + 1 - len(variances)))
-        return System(design, transition, np.diag(shocks), variances[0])
+def _most_probable_variances(model: Any, parts: list[str]) -> Array:
+    names, start = np.array(parts), np.array([_START[part] for part in parts])
 
-    def _residuals(self, deviations: Array, history: History) -> tuple[Array, float]:
-        """Residuals whose least squares is maximum likelihood, and the shocks' total variance."""
+    def variances(multiples: Array) -> Array:
+        return (multiples * start) ** 2 + _LEAST_VARIANCE * (names == "noise")
+
+    def misfit(multiples: Array) -> float:
         checkpoint()
-        filtered = self._filter(self._system_with(deviations), history)
-        counts = np.isfinite(history.values) & _rests_on_data(filtered)
-        variances = filtered.forecasts_error_cov[0, 0, counts]
-        errors = filtered.forecasts_error[0, counts] / np.sqrt(variances)
-        return errors * np.exp(np.log(variances).mean() / 2), float(np.mean(errors**2))
+        tried = variances(multiples)
+        prior = -tried[names == "slope"].sum() / (2 * _USUAL_SLOPE**2)
+        return -(model.loglike(tried) + prior) / model.nobs
+
+    options = {"eps": 1e-6, "ftol": 1e-7, "maxiter": 60}
+    best = scipy.optimize.minimize(misfit, np.ones(len(start)), method="L-BFGS-B", options=options)
+    return variances(best.x)
 
 
-def _rests_on_data(filtered: Any) -> Array:
-    return filtered.forecasts_error_cov[0, 0] < _UNKNOWN / 100
+def _rests_on_data(filtered: Any) -> Mask:
+    """Whether each period's forecast is free of the unknown starting state."""
+    return filtered.forecasts_error_diffuse_cov[0, 0] < 1e-8

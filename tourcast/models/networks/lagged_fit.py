@@ -9,13 +9,12 @@ import scipy
 from tourcast.core import robust
 from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Array, Ticks
-from tourcast.core.progress import checkpoint
 from tourcast.models.fitting.base import Fit, Forecast, History, Spec, Summary
 from tourcast.models.fitting.differencing import difference_polynomial
 from tourcast.models.fitting.draws import PATHS, normal_draws
 from tourcast.models.fitting.drivers import usable_drivers
 from tourcast.models.fitting.gaps import filled
-from tourcast.models.networks.perceptron import Networks, train
+from tourcast.models.networks.ensemble import Ensemble
 
 _FEWEST_CASES = 4
 _REACH = 1.5  # how far past the largest value seen, in multiples of it, a path may run
@@ -27,7 +26,7 @@ class Design:
 
     label: str
     lags: tuple[int, ...]
-    training: dict[str, Any]  # the keywords of `perceptron.train`
+    training: dict[str, Any]  # the keywords of `training.train`
     difference: int = 0  # work on the change over this many periods
     steps: int = 1  # forecast at once: 1 is recursive, more is direct
     positions: int = 1  # separate networks for each position in a cycle of this length
@@ -75,7 +74,6 @@ class NetworkFit(Fit):
         paths = np.empty((memory + rounded, PATHS + 1), dtype=np.float32)
         paths[:memory] = standard[-memory:, None]
         for step in range(0, rounded, design.steps):
-            checkpoint()
             time = length + step
             outside = np.repeat(self._driver_inputs(drivers, np.array([time])), PATHS + 1, axis=1)
             inputs = np.vstack([paths[memory + step - self._lags], outside])
@@ -104,6 +102,8 @@ class NetworkFit(Fit):
         )
 
     def _train(self, spec: Spec, standard: Array) -> None:
+        from tourcast.models.networks.training import train
+
         design = self._design
         drivers = self._driver_changes(self._history)
         times = np.arange(self._first, len(standard))
@@ -114,7 +114,7 @@ class NetworkFit(Fit):
         ahead = np.r_[standard, np.full(design.steps, np.nan)]
         targets = ahead[times + np.arange(design.steps)[:, None]]
         known = np.isfinite(targets)
-        self._networks: list[Networks] = []
+        self._networks: list[Ensemble] = []
         for position in range(design.positions):
             own = times % design.positions == position
             if own.sum() < _FEWEST_CASES:

@@ -13,13 +13,15 @@ from tourcast.models.fitting.differencing import differences_needed, is_seasonal
 from tourcast.models.fitting.gaps import filled, seasonal_shape
 from tourcast.models.fitting.single_model import SingleModel
 from tourcast.models.fitting.transforms import TransformName
+from tourcast.models.networks.ensemble import Activation
 from tourcast.models.networks.lagged_fit import Design, NetworkFit
-from tourcast.models.networks.perceptron import Activation
 
 Lags = Annotated[
     tuple[Annotated[int, Field(ge=1, le=1000)], ...], Field(min_length=1, max_length=200)
 ]
 Layers = Annotated[tuple[Annotated[int, Field(ge=1, le=256)], ...], Field(max_length=8)]
+
+_NNAR_ITERATIONS = 30  # fewer forecast worse on validation data, and each one costs time
 
 
 def _starts(default: int) -> Any:
@@ -176,10 +178,12 @@ class Nnar(SingleModel):
             lags=tuple(sorted(lags)),
             training={
                 "hidden": (nodes,),
-                "activation": "logistic",
-                "decay": self.decay,
+                # One logistic layer is exactly a tanh layer with half its weights, in and out,
+                # and so four times its decay. L-BFGS needs far fewer iterations in that form.
+                "activation": "tanh",
+                "decay": 4 * self.decay,
                 "starts": self.starts,
-                "iterations": 120,
+                "iterations": _NNAR_ITERATIONS,
                 "seed": self.seed,
             },
         )
