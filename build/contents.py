@@ -20,7 +20,7 @@ UNUSED_MODULES = [
     *("_hashlib", "_ssl", "ssl", "curses", "readline", "sqlite3", "tkinter", "pydoc_data"),
     *("_distutils_hack", "distutils", "pkg_resources", "setuptools", "pytest", "matplotlib"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "statsmodels.datasets", "scipy.io"),
-    "sklearn.datasets",
+    *("sklearn.datasets", "jax", "rich", "torch"),
     *(f"PySide6.Qt{each}" for each in ("DBus", "Network", "Test", "UiTools")),
 ]
 _UNUSED_FILES = re.compile(
