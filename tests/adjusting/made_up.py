@@ -24,10 +24,10 @@ def baseline(series, point, spread=0.05):
     return Baseline(series, series.values, season, summary, Forecast(point, paths), (), False, ())
 
 
-def flat(name, past, future=None, spread=0.05, months=24, **fields):
+def flat(name, past, future=None, spread=0.05, months=24, horizon=12, **fields):
     """2012 and 2013 have happened, and 2014 is forecast. A level is a number or twelve."""
     series = monthly(np.resize(np.asarray(past, dtype=float), months), name, **fields)
-    return baseline(series, np.resize(past if future is None else future, 12), spread)
+    return baseline(series, np.resize(past if future is None else future, horizon), spread)
 
 
 class World:
@@ -56,13 +56,33 @@ def hosts(*percents, **fields):
     return tuple(Host(name=f"H{n}", percent=each, **fields) for n, each in enumerate(percents))
 
 
+def crossed(seed):
+    """Markets a and b by purposes x and y, with c and a remainder beside. b shuts in winter."""
+    rng, summer = np.random.default_rng(seed), np.arange(12) // 4 == 1
+    past = {"ax": 600, "ay": 90, "bx": 300 * summer, "by": 40 * summer, "c": 100}
+    totals = {"a": ("ax", "ay"), "b": ("bx", "by"), "x": ("ax", "bx"), "y": ("ay", "by")}
+    totals |= {"S": ("a", "b"), "T": ("S", "c")}
+    for total, parts in totals.items():
+        past[total] = sum(past[part] for part in parts) + 200 * (total == "T")
+    baselines = (
+        flat(name, level, level * rng.uniform(0.5, 1.6, 12), rng.uniform(0, 0.15))
+        for name, level in past.items()
+    )
+    return World(*baselines, **totals)
+
+
 def assert_adds_up(results):
+    """Over the periods that a total and its parts all have still to come."""
     for total, parts in results.project.totals.items():
-        result = results.get(total)
-        summed = sum(results.get(part).final for part in parts)
-        remainder = 0 if result.remainder is None else result.remainder
-        np.testing.assert_allclose(summed + remainder, result.final, rtol=1e-9, atol=1e-6)
+        whole, *each = (results.get(name) for name in (total, *parts))
+        ahead = slice(-min(len(one.final) for one in (whole, *each)), None)
+        remainder = 0 if whole.remainder is None else whole.remainder[ahead]
+        summed = sum(part.final[ahead] for part in each)
+        np.testing.assert_allclose(summed + remainder, whole.final[ahead], rtol=1e-9, atol=1e-6)
         assert np.min(remainder) >= 0
+        gaps = whole.paths[:, ahead] - sum(part.paths[:, ahead] for part in each)
+        gaps = np.abs(gaps) if whole.remainder is None else -gaps
+        assert (gaps <= 1e-5 * whole.paths[:, ahead]).all()
     for name in results.project.by_name:
         each = results.get(name)
         bridge = each.base + each.events + each.overrides + each.allocated

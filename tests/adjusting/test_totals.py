@@ -1,13 +1,15 @@
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.adjusting.made_up import World, assert_adds_up, flat, hosts, override
+from tests.adjusting.made_up import World, assert_adds_up, baseline, crossed, flat, hosts, override
 from tourcast.adjusting.event import Event
 from tourcast.core.series import Kind
+from tourcast.forecasting.request import Method
 from tourcast.project.results import WAITING, Results
 
 SUMMER = np.array([0, 0, 0, 0, 1, 1, 1, 1, 1, 0, 0, 0])
@@ -21,19 +23,6 @@ def in_june(world, names, field="final"):
     return [getattr(world[name], field)[5] for name in names]
 
 
-def test_baselines_match_generalised_least_squares():
-    point, spread = np.array([1200.0, 700, 300]), np.array([0.02, 0.05, 0.2])
-    world = World(*map(flat, "TAB", (1000, 700, 300), point, spread), T=("A", "B"))
-    deviations = point * spread
-    # The parts' errors move together, and the total's is apart from them.
-    covariance = np.outer(deviations, deviations) * np.array([[1, 0, 0], [0, 1, 1], [0, 1, 1]])
-    gap = np.array([1, -1, -1])
-    expected = point - covariance @ gap * (gap @ point) / (gap @ covariance @ gap)
-    assert in_june(world, "TAB", "base") == pytest.approx(expected)
-    assert world["T"].remainder is None
-    assert np.median(world["B"].paths[:, 5]) == pytest.approx(expected[2])
-
-
 def test_a_remainder_keeps_its_seasonal_share():
     world = World(flat("T", 1000 + 200 * SUMMER), flat("A", 600), flat("B", 300), T=("A", "B"))
     np.testing.assert_allclose(world["T"].remainder, 100 + 200 * SUMMER)
@@ -45,16 +34,6 @@ def test_a_remainder_takes_no_share_from_an_interruption():
     total = replace(total, learned=np.r_[[1000] * 12, [np.nan] * 12])
     world = World(total, flat("A", [900] * 12 + [10] * 12, 900), T=("A",))
     np.testing.assert_allclose(world["T"].remainder, 100)
-
-
-def test_closed_seasons_stay_closed_and_nothing_goes_negative():
-    total = flat("T", 1000 + 50 * SUMMER, 300, 0.001)
-    world = World(
-        total, flat("A", 1000, spread=0.01), flat("B", 50 * SUMMER, spread=0.9), T=("A", "B")
-    )
-    world.plan("T", overrides=(override("percent", 10, "2014"),))
-    assert not world["B"].final.any() and not world["B"].paths[:, SUMMER == 0].any()
-    assert_adds_up(world.results())
 
 
 def test_adjustments_pass_up_and_down():
@@ -103,7 +82,7 @@ def test_a_total_waits_for_its_parts_but_not_for_those_that_failed():
 @pytest.mark.parametrize(
     ("odd", "cause"),
     [
-        (flat("B", 400, months=22), "its data end in Oct 2013"),
+        (flat("B", 400, months=10), "its data end in Oct 2012"),
         (flat("B", 400, kind=Kind.RATE), "rates are never summed"),
     ],
 )
@@ -145,23 +124,74 @@ plans = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=80)
-@given(st.dictionaries(st.sampled_from("TSABC"), plans), st.integers(0, 99))
-def test_parts_add_up_after_any_adjustments(plans, seed):
-    past = [1100 + 300 * SUMMER, 600 + 300 * SUMMER, 600, 300 * SUMMER, 100]
-    rng = np.random.default_rng(seed)
-    baselines = (
-        flat(name, level, level * rng.uniform(0.3, 2), rng.uniform(0, 0.1))
-        for name, level in zip("TSABC", past, strict=True)
-    )
-    world = World(*baselines, T=("S", "C"), S=("A", "B"))
+LEAVES = ("ax", "ay", "bx", "by", "c")
+names = st.sampled_from([*LEAVES, *"abxyST"])
+
+
+@cache
+def reconciled(seed):
+    results = crossed(seed).results()
+    results.get("T")
+    return results.reconciled
+
+
+def edited(seed, plans, models):
+    """`models` gives some series a forecast of their own, at a multiple of their usual one."""
+    world = crossed(seed)
     for name, plan in plans.items():
         world.plan(name, **plan)
-    assert_adds_up(world.results())
-    for name in plans.keys() & set("ABC"):
+    for name, factor in models.items():
+        usual = world.plan(name, method=Method(model="theta")).baselines[name]
+        world.baselines[name] = baseline(usual.history, usual.forecast.point * factor)
+    return Results(world.project, world.baselines, reconciled=reconciled(seed))
+
+
+models = st.sampled_from([0, 0.3, 3])
+seeds = st.integers(0, 4)
+
+
+@settings(max_examples=80)
+@given(seeds, st.dictionaries(names, plans), st.dictionaries(names, models, max_size=3))
+def test_lines_and_every_path_add_up_after_any_edits(seed, plans, models):
+    results = edited(seed, plans, models)
+    assert_adds_up(results)
+    x, y, both = (results.get(name) for name in "xyS")
+    np.testing.assert_allclose(x.final + y.final, both.final, atol=1e-6)
+    np.testing.assert_allclose(x.paths + y.paths, both.paths, rtol=1e-5)
+    for name in plans.keys() & LEAVES:
         for typed in plans[name]["overrides"][-1:]:
             if typed.kind == "value" and typed.first != "2014-01":
-                assert world[name].final[5] == pytest.approx(typed.figure)
+                assert results.get(name).final[5] == pytest.approx(typed.figure)
+
+
+@settings(max_examples=40)
+@given(seeds, st.sampled_from(LEAVES), plans, st.none() | models)
+def test_what_is_assumed_for_a_market_goes_up_and_never_sideways(seed, name, plan, model):
+    before = edited(seed, {}, {})
+    after = edited(seed, {name: plan}, {} if model is None else {name: model})
+    if model is not None:
+        assert not after.get(name).moved.any()
+    for field in ("final", "paths"):
+        changes = {
+            each: getattr(after.get(each), field) - getattr(before.get(each), field)
+            for each in after.project.by_name
+        }
+        for each, change in changes.items():
+            is_above = name in after.project.graph.leaves(each)
+            np.testing.assert_allclose(change, changes[name] * is_above, atol=0.05 * is_above)
+
+
+def test_an_event_for_the_total_is_shared_as_if_no_market_were_overridden():
+    world = markets().plan("T", events=(Event(first="2014-06", last="2014-06", estimate=10),))
+    world.plan("A", overrides=(override("percent", -50),))
+    assert in_june(world, "TABC") == pytest.approx([800, 360, 330, 110])
+
+
+def test_a_totals_own_model_stands_and_its_markets_own_comes_on_top():
+    total = edited(0, {}, {"T": 3})
+    assert not total.get("T").moved.any()
+    both = edited(0, {}, {"T": 3, "c": 0})
+    np.testing.assert_allclose(both.get("T").final, total.get("T").final - total.get("c").final)
 
 
 @pytest.mark.parametrize("seed", range(5))

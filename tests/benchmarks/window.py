@@ -1,7 +1,7 @@
 """How the window feels: `xvfb-run -a python -m tests.benchmarks.window [PART...]`.
 
-The parts are launch, edit, random, long, many and most. "Window's CPU" is the time of its own
-thread, which other programs on the machine do not inflate.
+The parts are launch, edit, random, long, many, crossed and most. "Window's CPU" is the time of
+its own thread, which other programs on the machine do not inflate.
 """
 
 import os
@@ -12,6 +12,8 @@ import sys
 import tempfile
 import time
 import traceback
+from functools import partial
+from operator import call
 from pathlib import Path
 from unittest.mock import patch
 
@@ -79,8 +81,8 @@ class Bench:
 
     def load(self, series, model="auto", has_total=False):
         from tourcast.forecasting.request import Method
-        from tourcast.project.editing import with_new_total
         from tourcast.project.model import Entry, Project
+        from tourcast.project.totals import with_new_total
 
         entries = [Entry(series=each) for each in series]
         project = Project(entries=entries, method=Method(model=model))
@@ -90,7 +92,12 @@ class Bench:
         return self.timed(lambda: self.window.storage.start(project))
 
     def finish(self):
-        stall = self.longest_stall(lambda: not self.document.forecasts.waiting)
+        from tourcast_gui.state.forecasts import FORECASTING
+        from tourcast_gui.state.reconciler import ADDING_UP
+
+        stall = self.longest_stall(
+            lambda: not {FORECASTING, ADDING_UP} & self.document.jobs.progress.keys()
+        )
         self.document.jobs.cancel_all()  # the backtests
         return stall
 
@@ -173,6 +180,31 @@ class Bench:
         )
         print(f"| The window's memory so far | peak {peak_memory()} | |")
 
+    def crossed(self):
+        from tests.benchmarks.australia import opened
+        from tourcast.forecasting.request import Recovery
+        from tourcast.running.engine import Engine
+
+        document = self.document
+        with Engine(workers=1) as engine:  # as the window reads, in another process
+            (project,) = list(engine.run(call, [opened]))[-1].outcomes.values()
+        self.window.workspace.panels.open("Events")
+        report(
+            "Showing Australia's 525 series",
+            *self.timed(lambda: self.window.storage.start(project)),
+        )
+        self.window.workspace.views.open("Forecast")
+        report("Longest stall while they arrive and are added up", *self.finish())
+        for name in ("Region AAA, Holiday", "NSW", "Total"):
+            document.select(name)
+            self.adjust(f"{name}, of 525 that add up")
+        document.select("Region AAA, Holiday")
+        recover = partial(document.edit_training, "", recovery=Recovery(period="2017-12"))
+        report("Edit that refits one of the 525", *self.timed(recover))
+        report("Longest stall after it", *self.finish())
+        loaded = sorted({"scipy.linalg", "sklearn"} & sys.modules.keys()) or "neither"
+        print(f"| SciPy or scikit-learn in the window | {loaded} | |")
+
     def most(self):
         report("Showing 20,000 series", *self.load(markets(20_000), "snaive"))
         self.window.workspace.views.open("Overview")
@@ -194,7 +226,7 @@ def markets(count):
 
 
 def main():
-    parts = sys.argv[1:] or ["launch", "edit", "random", "long", "many", "most"]
+    parts = sys.argv[1:] or ["launch", "edit", "random", "long", "many", "crossed", "most"]
     print("| Case | Wall clock | Window's CPU |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as settings:
         os.environ["XDG_CONFIG_HOME"] = settings

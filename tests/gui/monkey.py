@@ -12,8 +12,8 @@ from tests.samples import arrivals, monthly
 from tourcast.core.periods import DAILY, QUARTERLY, YEARLY
 from tourcast.core.series import Series
 from tourcast.forecasting.pipeline import compute_baseline
-from tourcast.project.editing import with_new_total
 from tourcast.project.model import Project
+from tourcast.project.totals import with_new_total
 from tourcast_gui.widgets import theme
 
 MODELS = ("Seasonal naive", "Theta", "Combination")

@@ -47,7 +47,7 @@ def test_an_adjustment_neither_refits_nor_visits_other_series(document, settle, 
     document.edit_plan("Event", events=[event_from_text("2016-03=10")])
     assert document.result.baseline is before.baseline
     assert document.result.final[2] > before.final[2]
-    assert set(asked) == {"Market 0"}
+    assert not asked
     assert not document.jobs.progress
 
 

@@ -102,7 +102,12 @@ def test_a_planners_year(qtbot, window, document, settle, export, tmp_path):
     workspace = window.workspace
     choose(workspace.panels.open("Models").model, "Theta")
     plain = check_sums()
-    assert workspace.series.depths == {"Total": 0, "Market 0": 1, "Market 1": 1, "Market 2": 1}
+    assert {row.name: row.depth for row in workspace.series.view.rows} == {
+        "Total": 0,
+        "Market 0": 1,
+        "Market 1": 1,
+        "Market 2": 1,
+    }
 
     events = workspace.panels.open("Events")
     click(events, "Other event")

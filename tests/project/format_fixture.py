@@ -1,6 +1,6 @@
 """A project that uses every field. `python -m tests.project.format_fixture` saves it.
 
-Save it once for each new format version, and never again after that version's release.
+Save it again whenever the present format gains a field, and never after that format's release.
 """
 
 from datetime import date
@@ -158,7 +158,7 @@ def full_project():
     entries = (
         Entry(series=monthly(north + south + 500, "Total", unit="visitors", notes=("A note.",))),
         Entry(
-            series=monthly(north, "North"),
+            series=monthly(north, "North", keys=(("Market", "North"),)),
             plan=_adjusted_plan(),
             source=Source(files=("arrivées.xlsx",), options=OPTIONS, key="N"),
         ),
@@ -170,6 +170,7 @@ def full_project():
             series=Series(name="Desk", calendar=hours, start=40_000, values=np.arange(48) % 8),
             plan=Plan(method=Method(model=every_model)),
         ),
+        Entry(series=monthly(north + south, "Both"), definition="sum"),
     )
     published = PublishedForecast(
         series="North",
@@ -181,7 +182,7 @@ def full_project():
         entries=entries,
         method=Method(model="theta", country="BR", origins=("AR", "CN")),
         horizons={Frequency.MONTHLY: 18},
-        totals={"Total": ("North", "South")},
+        totals={"Total": ("North", "South"), "Both": ("North", "South")},
         scenarios=(BASE, "High"),
         publications=(
             Publication(

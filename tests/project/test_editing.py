@@ -7,7 +7,7 @@ from tests.samples import monthly
 from tourcast.adjusting.event import Event
 from tourcast.core.errors import TourcastError
 from tourcast.forecasting.request import Correction, Training
-from tourcast.project import editing, scenarios
+from tourcast.project import editing, scenarios, totals
 from tourcast.project.integrity import check_project
 from tourcast.project.model import BASE, Project
 from tourcast.project.results import Results
@@ -38,7 +38,7 @@ def test_a_second_file_gets_names_and_totals_of_its_own():
 def test_removing_or_renaming_a_series_follows_every_mention():
     project = editing.without_series(full_project(), {"North", "Occupancy"})
     check_project(project)
-    assert project.totals == {"Total": ("South",)} and not project.publications
+    assert project.totals == {"Total": ("South",), "Both": ("South",)} and not project.publications
     project = editing.renamed_series(full_project(), "North", "Nord")
     assert project.entry("South").plan.partners == ("Nord",) and project.publications[0].of("Nord")
     assert editing.renamed_series(project, "Nord", "North") == full_project()
@@ -48,15 +48,15 @@ def test_removing_or_renaming_a_series_follows_every_mention():
 
 def test_a_subtotal_comes_and_goes():
     project = opened(T=[6, 9], A=[1, np.nan], B=[2, 3], C=[3, 4], parts={"T": ("A", "B", "C")})
-    nested = editing.with_new_total(project, "S", ["A", "B"])
+    nested = totals.with_new_total(project, "S", ["A", "B"])
     assert nested.totals == {"T": ("C", "S"), "S": ("A", "B")}
-    np.testing.assert_equal(nested.entry("S").series.values, [3, np.nan])
-    assert editing.possible_parts(nested, "S") == ["A", "B", "C"]
+    np.testing.assert_equal(nested.entry("S").series.values, [3])
+    assert totals.possible_parts(nested, "S") == ["A", "B", "C"]
     assert editing.without_series(nested, ["S"]).totals == {"T": ("C", "A", "B")}
     with pytest.raises(TourcastError, match="a part of itself"):
-        editing.with_parts(nested, "A", ["T"])
+        totals.with_parts(nested, "A", ["T"])
     with pytest.raises(TourcastError, match="rates do not add up"):
-        editing.with_parts(full_project(), "Total", ["Occupancy"])
+        totals.with_parts(full_project(), "Total", ["Occupancy"])
 
 
 def test_a_scenario_takes_its_own_with_it():
@@ -91,7 +91,7 @@ def test_an_update_adds_and_revises_and_keeps_the_rest():
 
 
 def test_a_total_of_the_planners_making_follows_an_update():
-    project = editing.with_new_total(opened(A=[1, 2], B=[5, 6]), "T", ["A", "B"])
+    project = totals.with_new_total(opened(A=[1, 2], B=[5, 6]), "T", ["A", "B"])
     for selected in "AT":
         update = updated(project, reading(A=[1, 3, 4], B=[5, 6, 7]), read_with(project, selected))
         assert update.project.entry("T").series.values.tolist() == [6, 9, 11]

@@ -34,6 +34,23 @@ def test_a_project_comes_back_whole(saved):
     assert load_project(saved) == full_project()
 
 
+def test_format_2_opens_whole():
+    saved = json.loads((DATA / "format-2.tourcast").read_bytes())
+    project = load_project(DATA / "format-2.tourcast")
+    assert_holds(json.loads(project.model_dump_json()), saved["project"])
+    assert project.entry("Both").definition == "sum"
+    assert project.entry("North").series.keys == (("Market", "North"),)
+
+
+@pytest.mark.parametrize(("extra", "definition"), [(0, "sum"), (500, "data")])
+def test_format_1_learns_which_totals_the_planner_added_up(tmp_path, extra, definition):
+    saved = json.loads(FORMAT_1.read_bytes())
+    total, north, south = (each["series"] for each in saved["project"]["entries"][:3])
+    total["values"] = (np.add(north["values"], south["values"]) + extra).tolist()
+    (path := tmp_path / "old.tourcast").write_text(json.dumps(saved))
+    assert load_project(path).entry("Total").definition == definition
+
+
 def assert_holds(now, then):
     """Later formats may add fields, but lose none."""
     if isinstance(then, dict):
@@ -70,12 +87,13 @@ def test_format_1_opens_whole():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version":1', '"version":2', "saved by a newer Tourcast"),
+        ('"version":2', '"version":3', "saved by a newer Tourcast"),
         ('"format":"tourcast project"', '"format":"other"', "not a Tourcast project"),
         ('"year_starts":4', '"year_starts":13', "damaged at year_starts"),
         ('"name":"theta"', '"name":"__import__"', "no model called"),
         ('"name":"South"', '"name":"North"', 'Two series are called "North"'),
         ('["North","South"]', '["North","Total"]', "a part of itself"),
+        ('["North","South"]', '["North","North"]', "counted twice"),
         ('["North","South"]', '["North","West"]', 'no series called "West"'),
         ('"monthly":18', '"monthly":10001', "A horizon runs from 1 to 10,000"),
         ('"values":[null,', '"values":["many",', "damaged at entries.3.series.values"),

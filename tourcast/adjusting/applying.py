@@ -1,5 +1,6 @@
 """A series' own events and overrides, applied to its figures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from weakref import WeakKeyDictionary
@@ -29,6 +30,10 @@ class Applied:
     added: Array  # the part of the change that was given as an amount, not as a percent
     locked: Mask
     doubts: tuple[Doubt, ...]
+
+    @property
+    def is_touched(self) -> Mask:
+        return (self.events != 0) | (self.overrides != 0)
 
 
 # An edit to one part of a large total leaves the others' as they were.
@@ -92,6 +97,26 @@ def _applied(
             added[places] += value[places] - before
         locked[places] |= override.kind == "value"
     return Applied(after_events - start, value - after_events, value, added, locked, tuple(doubts))
+
+
+def moved_paths(
+    paths: Array,
+    line: Array,
+    final: Array,
+    added: Array,
+    doubts: Sequence[Doubt],
+    limits: tuple[float, float],
+) -> Array:
+    """Paths around `line`, moved to `final`. Percents scale their spread; added amounts do not."""
+    is_ratio = (line > 0) & (limits[0] == 0)
+    scale = np.divide(final - np.maximum(added, 0), line, out=np.ones_like(line), where=is_ratio)
+    moved = paths - line.astype(paths.dtype)
+    moved *= np.maximum(scale, 0).astype(paths.dtype)
+    moved += final.astype(paths.dtype)
+    if doubts:
+        misses, amounts = (np.array(each, paths.dtype) for each in zip(*doubts, strict=True))
+        moved += np.dot(misses.T[: len(paths)], amounts * (final != 0))
+    return np.clip(moved, *limits, out=moved)
 
 
 def overrides_in(

@@ -26,6 +26,13 @@ class Result:
     notes: tuple[str, ...]  # the baseline's, and those of adjusting it
     event_spans: tuple[tuple[str, int, int], ...] = ()  # name, first tick, last tick
     remainder: Array | None = None  # of a total: the share of `final` that no part covers
+    lag: int = 0  # its first periods, which the other series of its table already have
+
+    @property
+    def moved(self) -> Array:
+        """What adding up did to its own forecast."""
+        gap = self.base - self.baseline.forecast.point
+        return np.where(np.abs(gap) > 1e-9 * np.abs(self.base), gap, 0)
 
     def interval(self, percent: float) -> tuple[Array, Array]:
         low, high = interval(self.paths, percent)

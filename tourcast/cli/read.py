@@ -1,4 +1,4 @@
-"""`tourcast read`: every series found, as series,period,value."""
+"""`tourcast read`: every series found and every total added, as series,period,value."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -6,12 +6,15 @@ from functools import cache
 
 import numpy as np
 
-from tourcast.cli.console import tell_by_series
+from tourcast.cli.console import tell, tell_by_series
 from tourcast.cli.inputs import add_input_arguments, matching, project_path, read_inputs
 from tourcast.cli.outputs import add_output_arguments, check_output, put_table
+from tourcast.core.graph import Totals
 from tourcast.core.periods import Calendar
 from tourcast.core.series import Series
 from tourcast.exporting.table import Column, Table
+
+_TOTALS_TOLD = 20
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,12 +27,29 @@ def run(options: Namespace) -> None:
     if path := project_path(options):
         from tourcast.project.file import load_project
 
-        found = {name: entry.series for name, entry in load_project(path).by_name.items()}
+        project = load_project(path)
+        found = {name: entry.series for name, entry in project.by_name.items()}
+        totals = project.totals
+        added = {name for name in totals if project.entry(name).definition == "sum"}
     else:
-        found = {series.name: series for series in read_inputs(options).series}
+        reading = read_inputs(options)
+        found = {series.name: series for series in reading.series}
+        totals, added = reading.parts, set(reading.added)
     chosen = [found[name] for name in matching(options.series, found) or found]
     tell_by_series({series.name: series.notes for series in chosen})
+    _tell_totals([each.name for each in chosen if each.name in totals], totals, added)
     put_table(_long_table(chosen), options)
+
+
+def _tell_totals(names: list[str], totals: Totals, added: set[str]) -> None:
+    for name in names[:_TOTALS_TOLD]:
+        parts = totals[name]
+        others = f" + {len(parts) - 4:,} more" if parts[4:] else ""
+        how = "Added" if name in added else "Found"
+        tell(f"{how} the total {name}, of {' + '.join(parts[:4])}{others}.")
+    if rest := names[_TOTALS_TOLD:]:
+        new = len(added.intersection(rest))
+        tell(f"Added {new:,} more totals, and found {len(rest) - new:,} more.")
 
 
 def _long_table(chosen: Sequence[Series]) -> Table:

@@ -49,6 +49,7 @@ class Series(Frozen):
     kind: Kind = Kind.COUNT
     ceiling: float | None = None
     notes: tuple[str, ...] = ()  # what reading it had to say
+    keys: tuple[tuple[str, str], ...] = ()  # its place in its table: (("Market", "China"), ...)
 
     @cached_property
     def _fingerprint(self) -> tuple[object, ...]:

@@ -17,6 +17,7 @@ from tourcast.exporting.table import (
     Table,
     format_for,
 )
+from tourcast.project.model import Project
 
 _PERIOD_FORMATS = {
     Frequency.YEARLY: "yyyy",
@@ -43,8 +44,9 @@ def period_cells(calendar: Calendar, first: int, last: int) -> list[Cell]:
 
 def bridge_table(report: Report, links: Links) -> Table:
     """The sheet that all formulas lead back to."""
+    moved = ("Alone", "Adding up") if report.project.totals else ()
     columns: dict[str, list[Any]] = {
-        title: [] for title in ("Series", "Period", *links.bridge, "Adjusted", *BOUNDS)
+        title: [] for title in ("Series", "Period", *links.bridge, "Adjusted", *BOUNDS, *moved)
     }
     total = f"=SUM([Baseline]:[{links.bridge[-1]}])"
     for subject in report.subjects:
@@ -64,6 +66,10 @@ def bridge_table(report: Report, links: Links) -> Table:
         for title, key in BOUNDS.items():
             pairs = zip(final, subject.figures[key].tolist(), strict=True)
             columns[title] += [following("Adjusted", *pair, style) for pair in pairs]
+        if moved:
+            own = result.baseline.forecast.point
+            columns["Alone"] += [Cell(value, style) for value in own.tolist()]
+            columns["Adding up"] += [Cell(value, change) for value in result.moved.tolist()]
     return [
         Column(title, cells, is_key=title == "Adjusted", is_input=title in ("Events", "Overrides"))
         for title, cells in columns.items()
@@ -83,9 +89,9 @@ def actuals_table(subjects: Sequence[Subject]) -> Table:
 
 def tidy_table(report: Report, links: Links) -> tuple[Table, bool]:
     """One row for each series and period, and whether the oldest actual values had to go."""
-    most = max(_TIDY_ACTUALS // len(report.subjects), 12)
+    project, most = report.project, max(_TIDY_ACTUALS // len(report.subjects), 12)
     columns: dict[str, list[Any]] = {
-        title: [] for title in ("Series", "Part of", "Period", "Year", "Type", "Value")
+        title: [] for title in ("Series", "Part of", "Level", "Period", "Year", "Type", "Value")
     }
     for subject in report.subjects:
         history, style, final = subject.history, subject.number_format, subject.result.final
@@ -93,7 +99,8 @@ def tidy_table(report: Report, links: Links) -> tuple[Table, bool]:
         first, last = history.last + 1 - len(actual), history.last + len(final)
         size, starts = last + 1 - first, calendar.starts(np.arange(first, last + 1))
         columns["Series"] += [subject.name] * size
-        columns["Part of"] += [report.project.total_of.get(subject.name)] * size
+        columns["Part of"] += [next(iter(project.graph.totals_of(subject.name)), None)] * size
+        columns["Level"] += [_level(project, subject.name)] * size
         columns["Period"] += period_cells(calendar, first, last)
         columns["Year"] += (starts.astype("datetime64[Y]").astype(int) + 1970).tolist()
         columns["Type"] += ["Actual"] * len(actual) + ["Forecast"] * len(final)
@@ -104,6 +111,17 @@ def tidy_table(report: Report, links: Links) -> tuple[Table, bool]:
         ]
     table = [Column(title, cells) for title, cells in columns.items() if any(cells)]
     return table, any(len(subject.history.values) > most for subject in report.subjects)
+
+
+def _level(project: Project, name: str) -> str | None:
+    """What to filter on where totals cross, so that no figure is added twice."""
+    if name not in project.graph.group_of:
+        return None
+    if name not in project.totals:
+        return "Lowest"
+    entry = project.entry(name)
+    keys = [key for key, _ in entry.series.keys] if entry.definition == "sum" else []
+    return " × ".join(keys) or f"Total {project.graph.depth(name) + 1}"
 
 
 def scenario_periods(report: Report, links: Links) -> Table:

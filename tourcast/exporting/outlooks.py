@@ -51,10 +51,11 @@ def summary_tiles(subject: Subject, links: Links) -> list[tuple[str, Cell]]:
     ]
     if subject.is_adjusted:
         change = subject.result.final - subject.result.base
-        steps, style = len(_headline_ticks(subject)[0]), subject.number_format
-        base = float(subject.history.aggregate(subject.result.base[:steps]))
+        lag, style = subject.result.lag, subject.number_format
+        steps = slice(lag, lag + len(_headline_ticks(subject)[0]))
+        base = float(subject.history.aggregate(subject.result.base[steps]))
         formula = cells[label].formula + number(-base, "+")
-        added = Cell(subject.history.aggregate(change[:steps]), f"+{style};-{style};0", formula)
+        added = Cell(subject.history.aggregate(change[steps]), f"+{style};-{style};0", formula)
         tiles.insert(2, ("Of which adjustments", added))
     return [(caption, cell) for caption, cell in tiles if not is_blank(cell.value)]
 
@@ -93,7 +94,7 @@ def _headline_ticks(subject: Subject) -> tuple[Ticks, Ticks]:
     """The periods of `headline`, and those of a year earlier."""
     calendar = subject.history.calendar
     year = round(calendar.per_year) if calendar.months else 52 * calendar.per_week
-    ticks = subject.result.baseline.ticks[:year]
+    ticks = subject.result.baseline.ticks[subject.result.lag :][:year]
     return ticks, ticks - year
 
 

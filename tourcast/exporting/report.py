@@ -6,16 +6,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from tourcast.adjusting.outlook import Figure, headline
+from tourcast.adjusting.reconciling.reconciled import Reconciled
 from tourcast.adjusting.result import Result
 from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Array
+from tourcast.core.graph import Group
 from tourcast.core.series import Series
 from tourcast.exporting.table import format_for
 from tourcast.forecasting.backtest import Backtest
 from tourcast.forecasting.baseline import Baseline
 from tourcast.project.model import Plan, Project
 from tourcast.project.results import Results
-from tourcast.project.selection import Outcomes, Selection, top_total, totals_above
+from tourcast.project.selection import Outcomes, Selection
 from tourcast.running.worker import Failure
 
 DETAILED_SERIES = 40  # of a longer report, only the first so many get charts and model details
@@ -74,7 +76,8 @@ class Report:
     @cached_property
     def results(self) -> dict[str, Results]:
         """By scenario."""
-        return {scenario: self._results(scenario) for scenario in self.selection.scenarios}
+        reconciled: dict[Group, Reconciled] = {}
+        return {each: self._results(each, reconciled) for each in self.selection.scenarios}
 
     @cached_property
     def failures(self) -> dict[str, Failure]:
@@ -98,15 +101,16 @@ class Report:
 
     @cached_property
     def by_importance(self) -> list[Subject]:
-        """Totals before their parts, and drivers last; otherwise in the project's order."""
-        project = self.project
+        """Larger totals first, and drivers last; otherwise in the project's order."""
+        graph = self.project.graph
         drivers = {driver.series for each in self.subjects for driver in each.plan.drivers}
         return sorted(
             self.subjects,
             key=lambda each: (
                 each.name in drivers,
-                top_total(project, each.name) not in project.totals,
-                len(totals_above(project, each.name)),
+                each.name not in graph.group_of,
+                -len(graph.leaves(each.name)),
+                graph.depth(each.name),
             ),
         )
 
@@ -136,7 +140,7 @@ class Report:
         )
         return "  ·  ".join(filter(None, parts))
 
-    def _results(self, scenario: str) -> Results:
+    def _results(self, scenario: str, reconciled: dict[Group, Reconciled]) -> Results:
         outcomes = self.outcomes[scenario]
         ready = {name: each for name, each in outcomes.items() if isinstance(each, Baseline)}
-        return Results(self.project, ready, scenario, failed=outcomes.keys() - ready.keys())
+        return Results(self.project, ready, scenario, outcomes.keys() - ready.keys(), reconciled)

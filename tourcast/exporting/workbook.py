@@ -152,7 +152,7 @@ class _Writer:
         table, is_cut = figures.tidy_table(self._report, self._links)
         advice = "For pivot tables: one row for each series and period."
         if self._report.project.totals:
-            advice += " Filter on Part of, so that no total is added to its own parts."
+            advice += " Filter on Level or Part of, so that no total is added to its own parts."
         if is_cut:
             advice += " Older actual values are on the Actuals sheet."
         self._single("Pivot data", advice, table)

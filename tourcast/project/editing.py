@@ -1,11 +1,11 @@
 """Edits that touch many parts of a project at once, and leave its names in agreement."""
 
-from collections.abc import Callable, Collection, Container, Sequence
+from collections.abc import Callable, Collection, Container, Mapping
 from itertools import chain, count
 
 from tourcast.core.errors import TourcastError
-from tourcast.core.series import Kind, Series
-from tourcast.project.integrity import check_size, check_totals
+from tourcast.core.graph import graph_of, pruned
+from tourcast.project.integrity import check_size
 from tourcast.project.model import Entry, Project
 from tourcast.reading.result import Reading
 
@@ -15,30 +15,44 @@ def unique_name(name: str, taken: Container[str]) -> str:
     return next(each for each in candidates if each not in taken)
 
 
-def with_reading(project: Project, reading: Reading) -> Project:
-    """The new series come last. One whose name is taken gets a number."""
-    check_size(len(project.entries) + len(reading.series))
-    taken = set(project.by_name)
-    names, entries = {}, []
+def with_reading(
+    project: Project, reading: Reading, known: Mapping[str, str] | None = None
+) -> Project:
+    """The new series come last. One whose name is taken gets a number.
+
+    `known` gives the project's names for series of the reading that it already has.
+    """
+    names, taken, entries = dict(known or {}), set(project.by_name), []
+    check_size(len(project.entries) + len(reading.series) - len(names))
     for series, source in zip(reading.series, reading.sources, strict=True):
-        names[series.name] = name = unique_name(series.name, taken)
-        taken.add(name)
-        renamed = series if name == series.name else series.replace(name=name)
-        entries.append(Entry(series=renamed, source=source))
-    totals = {names[total]: [names[p] for p in parts] for total, parts in reading.parts.items()}
-    return project.replace(entries=(*project.entries, *entries), totals=project.totals | totals)
+        if series.name not in names:
+            names[series.name] = name = unique_name(series.name, taken)
+            taken.add(name)
+            renamed = series if name == series.name else series.replace(name=name)
+            is_sum = series.name in reading.added
+            entries.append(
+                Entry(series=renamed, source=source, definition="sum" if is_sum else "data")
+            )
+    new = taken - project.by_name.keys()
+    totals = {names[t]: tuple(names[p] for p in parts) for t, parts in reading.parts.items()}
+    linked = {t: parts for t, parts in totals.items() if not new.isdisjoint((t, *parts))}
+    try:
+        graph_of(project.totals | linked)
+    except TourcastError:  # the planner has rearranged these totals, and that stands
+        linked = {t: parts for t, parts in totals.items() if new.issuperset((t, *parts))}
+    return project.replace(entries=(*project.entries, *entries), totals=project.totals | linked)
 
 
 def without_series(project: Project, names: Collection[str]) -> Project:
-    """The parts of a subtotal that goes become parts of the total above it."""
+    """A sum that loses a part keeps its figures, as data: a remainder then stands for that part."""
     gone = set(names)
-
-    def kept(parts: tuple[str, ...]) -> list[str]:
-        nested = (kept(project.totals.get(part, ())) if part in gone else [part] for part in parts)
-        return list(chain.from_iterable(nested))
-
-    totals = {total: kept(parts) for total, parts in project.totals.items() if total not in gone}
-    return _mapped(project.replace(totals=totals), lambda name: None if name in gone else name)
+    totals, partial = pruned(project.totals, lambda name: name not in gone)
+    entries = [
+        entry.replace(definition="data") if name in partial else entry
+        for name, entry in project.by_name.items()
+    ]
+    edited = project.replace(entries=entries, totals=totals)
+    return _mapped(edited, lambda name: None if name in gone else name)
 
 
 def renamed_series(project: Project, old: str, new: str) -> Project:
@@ -48,70 +62,6 @@ def renamed_series(project: Project, old: str, new: str) -> Project:
     if new != old and new in project.by_name:
         raise TourcastError(f'There is already a series called "{new}".')
     return _mapped(project, lambda name: new if name == old else name)
-
-
-def with_parts(project: Project, total: str, parts: Sequence[str]) -> Project:
-    """These become its direct parts, and leave any other total. With none, it is no total."""
-    if parts:
-        _require_addable([project.entry(name).series for name in (total, *parts)])
-    moved = set(parts)
-    totals = {
-        name: tuple(part for part in each if part not in moved)
-        for name, each in project.totals.items()
-    } | {total: tuple(parts)}
-    edited = project.replace(totals={name: each for name, each in totals.items() if each})
-    check_totals(edited)
-    return edited
-
-
-def possible_parts(project: Project, total: str) -> list[str]:
-    """Counts with the same periods, other than the totals above it."""
-    series, barred = project.entry(total).series, [total]
-    while above := project.total_of.get(barred[-1]):
-        barred.append(above)
-    return [
-        name
-        for name, entry in project.by_name.items()
-        if entry.series.kind is series.kind is Kind.COUNT
-        and entry.series.calendar.frequency is series.calendar.frequency
-        and name not in barred
-    ]
-
-
-def with_new_total(project: Project, name: str, parts: Sequence[str]) -> Project:
-    """A series that sums some others, placed before them and under the total that they share."""
-    if len(parts) < 2:
-        raise TourcastError("A total needs at least two parts.")
-    name = unique_name(name.strip() or "Total", project.by_name)
-    series = summed(name, [project.entry(part).series for part in parts])
-    place = min(map(list(project.by_name).index, parts))
-    entries = (*project.entries[:place], Entry(series=series), *project.entries[place:])
-    edited = with_parts(project.replace(entries=entries), name, parts)
-    above, *others = {project.total_of.get(part) for part in parts}
-    if above is None or others:
-        return edited
-    return with_parts(edited, above, (*edited.totals.get(above, ()), name))
-
-
-def summed(name: str, parts: Sequence[Series]) -> Series:
-    """Over the periods that all parts have. Where one is missing, so is the sum."""
-    _require_addable(parts)
-    first, last = max(part.start for part in parts), min(part.last for part in parts)
-    if first > last:
-        raise TourcastError("These series have no periods in common, so they cannot be added up.")
-    values = sum(part.values[first - part.start : last + 1 - part.start] for part in parts)
-    like = parts[0]
-    return Series.checked(
-        name=name, calendar=like.calendar, start=first, values=values, unit=like.unit
-    )
-
-
-def _require_addable(series: Sequence[Series]) -> None:
-    for each in series:
-        if each.kind is not Kind.COUNT:
-            raise TourcastError(f"{each.name} is a rate, and rates do not add up.")
-        if each.calendar != series[0].calendar:
-            raise TourcastError(f"{each.name} and {series[0].name} have different periods.")
 
 
 def _mapped(project: Project, rename: Callable[[str], str | None]) -> Project:

@@ -14,10 +14,11 @@ from tourcast.core.atomic import patiently, replacing
 from tourcast.core.errors import TourcastError
 from tourcast.core.limits import MAX_UNPACKED_BYTES
 from tourcast.project.integrity import check_project
+from tourcast.project.migration import migrated
 from tourcast.project.model import Project
 
 SUFFIX = ".tourcast"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _FORMAT = "tourcast project"
 _HEAD = f'{{"format":"{_FORMAT}",'
 _SCRIPT_HEAD = f'{_HEAD}"by":"script",'
@@ -126,7 +127,7 @@ def _parsed(content: bytes, path: Path) -> Project:
         raise TourcastError(f"{path.name} is damaged at {field}: {cause}.") from None
     except TourcastError as error:
         raise TourcastError(f"{path.name} is damaged: {error}") from None
-    return project
+    return migrated(project, saved["version"])
 
 
 def _read(path: Path) -> bytes:

@@ -1,4 +1,4 @@
-"""Whether the names in a project agree. Too slow for every edit, so files and totals ask for it."""
+"""Whether the names in a project agree. Too slow for every edit, so only files ask for it."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,8 +7,6 @@ from tourcast.core.errors import TourcastError
 from tourcast.core.limits import MAX_HORIZON, MAX_SERIES
 from tourcast.core.periods import Calendar
 from tourcast.project.model import BASE, Project
-
-_DEEPEST_TOTAL = 50
 
 
 def check_project(project: Project) -> None:
@@ -26,28 +24,13 @@ def check_project(project: Project) -> None:
     for published in project.publications:
         for forecast in published.forecasts:
             _check_dates(forecast.series, forecast.calendar, forecast.start)
-    check_totals(project)
+    for name in project.graph.order:
+        project.entry(name)
 
 
 def check_size(series: int) -> None:
     if series > MAX_SERIES:
         raise TourcastError(f"A project can hold {MAX_SERIES:,} series, not {series:,}.")
-
-
-def check_totals(project: Project) -> None:
-    parts = [part for each in project.totals.values() for part in each]
-    for name in (*project.totals, *parts):
-        project.entry(name)
-    if (part := _repeated(parts)) is not None:
-        raise TourcastError(f'"{part}" can be a part of one total only.')
-    for total in project.totals:
-        above, depth = project.total_of.get(total), 1
-        while above is not None:
-            if above == total:
-                raise TourcastError(f'"{total}" cannot be a part of itself.')
-            if depth > _DEEPEST_TOTAL:
-                raise TourcastError(f"Totals can be nested {_DEEPEST_TOTAL} deep at most.")
-            above, depth = project.total_of.get(above), depth + 1
 
 
 def _check_dates(name: str, calendar: Calendar, start: int) -> None:

@@ -1,7 +1,7 @@
 """The frozen value that every edit replaces."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -11,9 +11,12 @@ from tourcast.adjusting.host import Host
 from tourcast.adjusting.override import Override
 from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Frozen
-from tourcast.core.periods import Frequency, PeriodText
+from tourcast.core.graph import Graph, graph_of
+from tourcast.core.limits import MAX_HORIZON
+from tourcast.core.periods import Calendar, Frequency, PeriodText
 from tourcast.core.series import Series
 from tourcast.forecasting.request import Method, Request, Training
+from tourcast.project.lags import Ending, lags_of
 from tourcast.project.published import Publication
 from tourcast.reading.source import Source
 from tourcast.regression.study import Study
@@ -58,13 +61,21 @@ class Entry(Frozen):
     series: Series
     plan: Plan = Plan()
     source: Source | None = None
+    # Where its past values come from. A total of the file's own is data; a sum follows its parts.
+    definition: Literal["data", "sum"] = "data"
+
+    @property
+    def last(self) -> int:
+        """The last tick that it learns from."""
+        series, last = self.series, self.plan.training.last
+        return min(series.calendar.span(last)[1], series.last) if last else series.last
 
 
 class Project(Frozen):
     entries: tuple[Entry, ...] = ()
     method: Method = Method()
     horizons: dict[Frequency, int] = Field({})  # where absent, the calendar's default
-    totals: dict[str, tuple[str, ...]] = Field({})  # direct parts; a series has one total
+    totals: dict[str, tuple[str, ...]] = Field({})  # by total, its nearest parts
     scenarios: tuple[str, ...] = (BASE,)
     publications: tuple[Publication, ...] = ()
     library: tuple[Host, ...] = ()  # the planner's own earlier events
@@ -77,9 +88,33 @@ class Project(Frozen):
         return {entry.series.name: entry for entry in self.entries}
 
     @cached_property
-    def total_of(self) -> dict[str, str]:
-        """By part, the total that it belongs to."""
-        return {part: total for total, parts in self.totals.items() for part in parts}
+    def place_of(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.by_name)}
+
+    @cached_property
+    def graph(self) -> Graph:
+        return graph_of(self.totals)
+
+    @cached_property
+    def lags(self) -> dict[str, int]:
+        """By name, how many periods a series ends before the others of its table."""
+        drivers = {driver.series for entry in self.entries for driver in entry.plan.drivers}
+        endings = []
+        for name, entry in self.by_name.items():
+            group = self.graph.group_of.get(name)
+            source = (self.by_name[group[0]] if group else entry).source
+            if group or (source and not (entry.plan.training.last or name in drivers)):
+                table = source.files if source else group and group[0]
+                endings.append(Ending(entry.series, entry.last, table, bool(group)))
+        return lags_of(endings)
+
+    def horizon(self, calendar: Calendar) -> int:
+        return self.horizons.get(calendar.frequency, calendar.default_horizon)
+
+    def horizon_of(self, name: str) -> int:
+        """Longer for a series that ends early, so that a table's forecasts end together."""
+        horizon = self.horizon(self.entry(name).series.calendar)
+        return min(horizon + self.lags.get(name, 0), max(horizon, MAX_HORIZON))
 
     def entry(self, name: str) -> Entry:
         if name not in self.by_name:
@@ -96,16 +131,39 @@ class Project(Frozen):
 
     def request(self, name: str, scenario: str = BASE) -> Request:
         """What to ask the pipeline for. Adjustments are no part of it, so they never refit."""
-        entry = self.entry(name)
-        calendar, plan = entry.series.calendar, entry.plan
+        plan = self.entry(name).plan
         return Request.checked(
-            series=entry.series,
-            horizon=self.horizons.get(calendar.frequency, calendar.default_horizon),
+            series=self._corrected_sum(name),
+            horizon=self.horizon_of(name),
             method=plan.method or self.method,
             training=plan.training,
             drivers=tuple(self._driver_series(driver, scenario) for driver in plan.drivers),
             partners=tuple(self.entry(partner).series for partner in plan.partners),
         )
+
+    def plain_request(self, name: str) -> Request:
+        """The same, without what the planner has assumed for this series."""
+        return Request.checked(
+            series=self._corrected_sum(name),
+            horizon=self.horizon_of(name),
+            method=self.method,
+            training=self.entry(name).plan.training.replace(recovery=None),
+        )
+
+    def _corrected_sum(self, name: str) -> Series:
+        """A sum takes over the corrections to its parts. Any other series is as it stands."""
+        series, terms = self.entry(name).series, [name]
+        values = series.values.copy()
+        for term in terms:
+            if self.by_name[term].definition == "sum":
+                terms += self.totals.get(term, ())
+        for entry in (self.by_name[term] for term in terms[1:]):
+            for correction in entry.plan.training.corrections if entry.definition == "data" else ():
+                tick = series.calendar.span(correction.period)[0]
+                new = np.nan if correction.value is None else correction.value
+                values[series.ticks == tick] += new - np.nan_to_num(entry.series.at(tick))
+        is_same = np.array_equal(values, series.values, equal_nan=True)
+        return series if is_same else series.replace(values=values)
 
     def _driver_series(self, driver: Driver, scenario: str) -> Series:
         series = self.entry(driver.series).series

@@ -1,7 +1,7 @@
 """Which series must be fitted again after an edit, or for another scenario."""
 
 from tourcast.forecasting.request import Request
-from tourcast.project.model import Project
+from tourcast.project.model import Entry, Project
 from tourcast.running.worker import Failure, attempt
 
 
@@ -29,12 +29,31 @@ def outdated_series(before: Project, old_scenario: str, after: Project, scenario
         if (has_new_method and plan.method is None) or entry.series.calendar.frequency in stretched:
             return True
         # Requests are slow to make, so they are compared only where they can differ.
-        if was is entry and not (plan.drivers or plan.partners):
+        is_same = was is entry or _fitted_part(was) == _fitted_part(entry)
+        if is_same and not (plan.drivers or plan.partners):
             return False
+        return has_new_request(name)
+
+    def has_new_request(name: str) -> bool:
         old_request = request_or_failure(before, name, old_scenario)
         return old_request != request_or_failure(after, name, scenario)
 
-    return (before.by_name.keys() - after.by_name.keys()) | set(filter(is_outdated, after.by_name))
+    outdated = (before.by_name.keys() - after.by_name.keys()) | set(
+        filter(is_outdated, after.by_name)
+    )
+    if not outdated and before.totals == after.totals:
+        return outdated
+    # Sums follow their parts' corrections, and horizons follow the end of their table.
+    others = {name for name, _ in before.lags.items() ^ after.lags.items()}
+    others.update(*map(after.graph.above, outdated))
+    others.update(name for name in before.totals if before.totals[name] != after.totals.get(name))
+    others = (others - outdated) & after.by_name.keys()
+    return outdated | set(filter(has_new_request, others))
+
+
+def _fitted_part(entry: Entry) -> tuple[object, ...]:
+    plan = entry.plan
+    return entry.definition, plan.method, plan.training, plan.drivers, plan.partners
 
 
 def request_or_failure(project: Project, name: str, scenario: str) -> Request | Failure:

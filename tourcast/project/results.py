@@ -1,19 +1,22 @@
 """The final forecasts of a project, worked out from its baselines as they are asked for."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from tourcast.adjusting.allocate import Allocation
-from tourcast.adjusting.applying import Applied, Doubt, apply_adjustments, bounds, can_apply
+from tourcast.adjusting.allocation import Allocation
+from tourcast.adjusting.applying import Applied, apply_adjustments, bounds, can_apply, moved_paths
 from tourcast.adjusting.event import Event, outside_horizon
-from tourcast.adjusting.reconcile import Reconciled, reconcile
+from tourcast.adjusting.reconciling.reconciled import Reconciled
 from tourcast.adjusting.result import Result
 from tourcast.core.frozen import Array
+from tourcast.core.graph import Group
 from tourcast.forecasting.baseline import Baseline
 from tourcast.project.model import BASE, Project
+from tourcast.project.reconciling import carry_out, is_assumed, reconciling
 
-WAITING = "Not yet made to add up with its total or its parts: some still have no forecast."
+WAITING = "Not yet made to add up with its total or its parts: some are still being worked out."
 
 
 class Results:
@@ -25,17 +28,21 @@ class Results:
         baselines: Mapping[str, Baseline],
         scenario: str = BASE,
         failed: Collection[str] = (),
+        reconciled: dict[Group, Reconciled] | None = None,
+        can_reconcile: bool = True,
     ) -> None:
         """`baselines` holds, by series name, those that are ready.
 
         A total waits for all its parts but those in `failed`, which count toward its remainder.
+        `reconciled` is the same in every scenario. What it lacks is worked out and added to it,
+        unless `can_reconcile` leaves that to the engine.
         """
         self.project, self.scenario = project, scenario
         self.baselines, self.failed = baselines, failed
+        self.reconciled = {} if reconciled is None else reconciled
+        self._can_reconcile = can_reconcile
         self._results: dict[str, Result] = {}
-        self._reconciled: dict[str, Reconciled | None] = {}
-        self._allocations: dict[str, Allocation] = {}
-        self._final_rows: dict[str, Array] = {}
+        self._allocations: dict[str, Allocation | None] = {}  # by the first name of a group
 
     def get(self, name: str) -> Result | None:
         """None until the series' baseline is ready."""
@@ -45,128 +52,94 @@ class Results:
 
     def is_settled(self, name: str) -> bool:
         """Whether its result is ready, and will not change as other series' baselines arrive."""
-        return name in self.baselines and self._reconciliation(name) is not None
+        is_alone = name not in self.project.graph.group_of
+        return name in self.baselines and (is_alone or self._allocation(name) is not None)
 
     def _work_out(self, name: str) -> Result:
-        baseline, reconciled = self.baselines[name], self._reconciliation(name)
-        notes = [WAITING] if reconciled is None else [*reconciled.notes.get(name, ())]
-        reconciled = reconciled or Reconciled()
-        remainder = None
-        if family := reconciled.families.get(name):
-            allocation = self._allocation(name, reconciled)
-            base, applied, doubts = family.base, allocation.applied, allocation.doubts
-            if family.has_remainder:
-                remainder = self._rows(name, reconciled)[-1]
-            if applied and not np.allclose(applied.value, allocation.value):
-                notes.append("Values typed for its parts keep this total from its own adjustment.")
-        elif family := reconciled.family_of.get(name):
-            row = family.row_of[name]
-            base, applied = (
-                family.rows[row],
-                self._allocation(family.name, reconciled).applied_to_rows.get(row),
-            )
-            doubts = applied.doubts if applied else ()
-        else:
-            base = baseline.forecast.point
-            applied = self._applied(name, base, base)
-            doubts = applied.doubts if applied else ()
-        final = self._final(name, reconciled) if family else applied.value if applied else base
-        doubts += self._doubts_from_above(name, reconciled)
-        nothing = np.zeros_like(base)
-        events, overrides = (applied.events, applied.overrides) if applied else (nothing, nothing)
-        allocated = final - base - events - overrides
-        allocated[np.abs(allocated) <= 1e-9 * (np.abs(final) + np.abs(base))] = 0
-        # Rounding in the sums must not pass for an adjustment.
-        final = np.where(np.any([events, overrides, allocated], axis=0), final, base)
-        plan = self.project.entry(name).plan
-        shown = [event for event in plan.events if event.applies_in(self.scenario)]
+        baseline, allocation = self.baselines[name], self._allocation(name)
+        notes = [] if self.is_settled(name) else [WAITING]
+        notes += allocation.reconciled.notes.get(name, ()) if allocation else ()
+        is_linked = allocation and allocation.takes_part(name)
+        result = self._linked(name, allocation) if allocation and is_linked else self._alone(name)
+        shown = [e for e in self.project.entry(name).plan.events if e.applies_in(self.scenario)]
         notes += filter(None, (_why_idle(event, baseline) for event in shown))
         calendar, ticks = baseline.history.calendar, baseline.ticks
-        return Result(
-            baseline,
-            base,
-            events,
-            overrides,
-            allocated,
-            final,
-            _paths(baseline, base, final, applied, doubts),
-            (*baseline.notes, *notes),
-            tuple(
-                (event.name, *event.tick_span(calendar))
-                for event in shown
-                if not event.is_beyond(calendar, ticks)
-            ),
-            remainder,
+        spans = tuple(
+            (event.name, *event.tick_span(calendar))
+            for event in shown
+            if not event.is_beyond(calendar, ticks)
+        )
+        return replace(result, notes=(*baseline.notes, *result.notes, *notes), event_spans=spans)
+
+    def _alone(self, name: str) -> Result:
+        baseline, project = self.baselines[name], self.project
+        point, paths = baseline.forecast.point, baseline.forecast.paths
+        applied = self._applied(name, point, point) if self._is_adjusted(name) else None
+        if applied and (applied.doubts or applied.is_touched.any()):
+            limits = bounds(baseline.history)
+            paths = moved_paths(paths, point, applied.value, applied.added, applied.doubts, limits)
+        result = _bridged(baseline, point, applied, applied.value if applied else point, paths)
+        is_extended = len(point) > project.horizon(baseline.history.calendar)
+        return replace(result, lag=project.lags.get(name, 0)) if is_extended else result
+
+    def _linked(self, name: str, allocation: Allocation) -> Result:
+        baseline, reconciled = self.baselines[name], allocation.reconciled
+        cells, applied = allocation.cells(name), allocation.applied.get(name)
+        base, final = allocation.base[cells].sum(axis=0), allocation.final[cells].sum(axis=0)
+        rest = reconciled.remainder_of.get(name)
+        is_held_back = name in allocation.held_back
+        return replace(
+            _bridged(baseline, base, applied, final, allocation.paths(name)),
+            notes=(
+                "Values typed for its parts, or their ceilings, keep it from its own adjustment.",
+            )
+            * is_held_back,
+            remainder=None if rest is None else allocation.final[rest, cells[1]].sum(axis=0),
+            lag=min(max(reconciled.origin - baseline.history.last, 0), len(base) - 1),
         )
 
-    def _reconciliation(self, name: str) -> Reconciled | None:
-        while name in self.project.total_of:
-            name = self.project.total_of[name]
-        if name not in self.project.totals:
-            return Reconciled()
-        if name not in self._reconciled:
-            totals = self.project.totals
-            self._reconciled[name] = reconcile(name, totals, self.baselines, self.failed)
-        return self._reconciled[name]
-
-    def _applied(self, name: str, base: Array, start: Array) -> Applied | None:
-        plan = self.project.by_name[name].plan
-        if not (plan.events or plan.overrides):
+    def _allocation(self, name: str) -> Allocation | None:
+        if (group := self.project.graph.group_of.get(name)) is None:
             return None
+        if group[0] not in self._allocations:
+            self._allocations[group[0]] = self._allocated(group)
+        return self._allocations[group[0]]
+
+    def _allocated(self, group: Group) -> Allocation | None:
+        project, baselines = self.project, self.baselines
+        if any(name not in baselines and name not in self.failed for name in group):
+            return None
+        if group not in self.reconciled:
+            if not self._can_reconcile:
+                return None
+            self.reconciled[group] = carry_out(reconciling(project, group, baselines))
+        assumed = (name for name in group if is_assumed(project, name))
+        adjusted = filter(self._is_adjusted, group)
+        return Allocation(self.reconciled[group], baselines, assumed, adjusted, self._applied)
+
+    def _is_adjusted(self, name: str) -> bool:
+        plan = self.project.by_name[name].plan
+        return bool(plan.events or plan.overrides)
+
+    def _applied(self, name: str, base: Array, start: Array) -> Applied:
+        plan = self.project.by_name[name].plan
         return apply_adjustments(
             plan.events, plan.overrides, self.scenario, self.baselines[name], base, start
         )
 
-    def _allocation(self, total: str, reconciled: Reconciled) -> Allocation:
-        if above := reconciled.family_of.get(total):
-            return self._allocation(above.name, reconciled).subtotals[above.row_of[total]]
-        if total not in self._allocations:
-            self._allocations[total] = Allocation(reconciled.families[total], self._applied)
-        return self._allocations[total]
 
-    def _final(self, name: str, reconciled: Reconciled) -> Array:
-        if above := reconciled.family_of.get(name):
-            return self._rows(above.name, reconciled)[above.row_of[name]]
-        return self._allocation(name, reconciled).value
-
-    def _rows(self, total: str, reconciled: Reconciled) -> Array:
-        if total not in self._final_rows:
-            final = self._final(total, reconciled)
-            self._final_rows[total] = self._allocation(total, reconciled).final_rows(final)
-        return self._final_rows[total]
-
-    def _doubts_from_above(self, name: str, reconciled: Reconciled) -> tuple[Doubt, ...]:
-        """Its share in the uncertainty of its totals' events."""
-        above = reconciled.family_of.get(name)
-        if above is None:
-            return ()
-        allocation = self._allocation(above.name, reconciled)
-        doubts = allocation.applied.doubts if allocation.applied else ()
-        doubts += self._doubts_from_above(above.name, reconciled)
-        return tuple((miss, each * allocation.shares[above.row_of[name]]) for miss, each in doubts)
-
-
-def _paths(
-    baseline: Baseline,
-    base: Array,
-    final: Array,
-    applied: Applied | None,
-    doubts: tuple[Doubt, ...],
-) -> Array:
-    """The baseline's paths around `final`. Percents scale their spread; added amounts do not."""
-    point, paths = baseline.forecast.point, baseline.forecast.paths
-    if not doubts and np.array_equal(final, point):
-        return paths
-    scaled = final - np.maximum(applied.added, 0) if applied else final
-    floor, ceiling = bounds(baseline.history)
-    is_ratio = (base > 0) & (floor == 0)
-    scale = np.maximum(np.divide(scaled, base, out=np.ones_like(base), where=is_ratio), 0)
-    moved = (paths - point.astype(paths.dtype)) * scale.astype(paths.dtype)
-    moved += final.astype(paths.dtype)
-    if doubts:
-        misses, amounts = (np.array(each) for each in zip(*doubts, strict=True))
-        moved += misses.T[: len(paths)] @ (amounts * (final != 0))
-    return np.clip(moved, floor, ceiling, out=moved)
+def _bridged(
+    baseline: Baseline, base: Array, applied: Applied | None, final: Array, paths: Array
+) -> Result:
+    nothing = np.zeros_like(base)
+    if applied:  # a typed value comes back to the last digit
+        final = np.where(np.abs(final - applied.value) <= 1e-9 * base, applied.value, final)
+    events, overrides = (applied.events, applied.overrides) if applied else (nothing, nothing)
+    allocated = final - base - events - overrides
+    # Rounding in the sums must not pass for an adjustment.
+    allocated[np.abs(allocated) <= 1e-9 * (np.abs(final) + np.abs(base))] = 0
+    final = np.where(np.any([events, overrides, allocated], axis=0), final, base)
+    return Result(baseline, base, events, overrides, allocated, final, paths, ())
 
 
 def _why_idle(event: Event, baseline: Baseline) -> str:

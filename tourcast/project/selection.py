@@ -32,9 +32,10 @@ class Selection:
     @cached_property
     def related(self) -> list[str]:
         """The series to fit: a market needs its total and the other markets to be reconciled."""
-        project = self.project
-        tops = {top_total(project, name) for name in self.names}
-        return [name for name in project.by_name if top_total(project, name) in tops]
+        group_of, names = self.project.graph.group_of, set(self.names)
+        groups = {group[0]: group for name in names if (group := group_of.get(name))}
+        names.update(*groups.values())
+        return [name for name in self.project.by_name if name in names]
 
     def needed(self, known: Outcomes) -> dict[tuple[str, str], Request]:
         """By scenario and name, what is left to fit. `known` is of the selection's own scenario."""
@@ -53,12 +54,3 @@ class Selection:
             scenario: {name: fitted.get((scenario, name), each) for name, each in own.items()}
             for scenario in self.scenarios
         }
-
-
-def totals_above(project: Project, name: str) -> list[str]:
-    total = project.total_of.get(name)
-    return [] if total is None else [total, *totals_above(project, total)]
-
-
-def top_total(project: Project, name: str) -> str:
-    return [name, *totals_above(project, name)][-1]

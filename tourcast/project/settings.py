@@ -17,7 +17,6 @@ from tourcast.models.combining.combination import Combination
 from tourcast.models.fitting.base import Spec
 from tourcast.models.fitting.registry import spec_from
 from tourcast.project.model import Driver, Entry, Project
-from tourcast.project.selection import totals_above
 from tourcast.running.worker import attempt
 
 
@@ -40,7 +39,7 @@ class Settings:
     overrides: Sequence[Override] = ()
 
     def applied_to(self, project: Project, names: Collection[str]) -> Project:
-        """Drivers and adjustments go to `names`; the rest goes to every series."""
+        """Drivers, a recovery and adjustments go to `names`; the rest goes to every series."""
         horizons = project.horizons
         if self.horizon is not None:
             if not 1 <= self.horizon <= MAX_HORIZON:
@@ -82,7 +81,8 @@ class Settings:
 
     def _entry(self, entry: Entry, is_chosen: bool, is_adjusted: bool) -> Entry:
         plan, name = entry.plan, entry.series.name
-        training = {"first": self.first, "last": self.last, "recovery": self.recovery}
+        recovery = self.recovery if is_chosen else None
+        training = {"first": self.first, "last": self.last, "recovery": recovery}
         changes: dict[str, Any] = {
             "method": plan.method and self._method(plan.method),
             "training": plan.training.replace(
@@ -119,8 +119,13 @@ class Settings:
 
 def adjusted_names(project: Project, names: Collection[str]) -> list[str]:
     """A total shares its adjustment among its parts, so they must not get it a second time."""
-    chosen = set(names)
-    return [name for name in names if chosen.isdisjoint(totals_above(project, name))]
+    graph, covered, chosen = project.graph, set[str](), set()
+    for name in sorted(names, key=lambda name: (-len(graph.leaves(name)), graph.depth(name))):
+        if covered.isdisjoint(graph.leaves(name)):
+            covered |= graph.leaves(name)
+            chosen.add(name)
+    # Totals that cross each other share only some of their parts, and each was asked for.
+    return [name for name in names if name in chosen or not graph.leaves(name) <= covered]
 
 
 def with_fields(spec: Spec, fields: Mapping[str, Any]) -> Spec:

@@ -9,8 +9,9 @@ import numpy as np
 from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Ticks
 from tourcast.core.series import Series
-from tourcast.project.editing import summed
+from tourcast.project.editing import with_reading
 from tourcast.project.model import Entry, Project
+from tourcast.project.totals import with_sums_renewed
 from tourcast.reading.result import Reading
 
 
@@ -28,6 +29,14 @@ class DataUpdate:
     changes: tuple[Change, ...]  # of the series that gained or changed a value
     others: Reading  # what the file holds besides
     notes: tuple[str, ...]
+    reading: Reading
+    matches: dict[str, str]  # the project's name for each series of the file that it has
+
+    def with_others(self) -> Project:
+        """A new market joins its totals."""
+        project = with_reading(self.project, self.reading, self.matches)
+        relinked = (t for t, parts in self.project.totals.items() if project.totals[t] != parts)
+        return with_sums_renewed(project, list(relinked))
 
 
 def read_with(project: Project, name: str) -> list[str]:
@@ -59,17 +68,22 @@ def updated(project: Project, reading: Reading, expected: Collection[str]) -> Da
     for name in expected:
         if name not in matches and (former := entries[name].source):
             entries[name] = entries[name].replace(source=former.replace(files=source.files))
-    _add_up_again(project, entries)
+    names = {reading.series[place].name: name for name, place in matches.items()}
+    edited = project.replace(entries=tuple(entries.values()))
+    edited = with_sums_renewed(edited, _own_sums(project, reading, names))
+    entries = edited.by_name
     changes = [_change(old.series, entries[name].series) for name, old in project.by_name.items()]
     changed = tuple(filter(None, changes))
     absent = [name for name in expected if name not in matches and entries[name].source]
     used = set(matches.values())
     others = {series.name for place, series in enumerate(reading.series) if place not in used}
     return DataUpdate(
-        project.replace(entries=tuple(entries.values())),
+        edited,
         changed,
         reading.only(others),
         (*reading.notes, *_notes(project, changed, absent)),
+        reading,
+        names,
     )
 
 
@@ -115,29 +129,13 @@ def _merged(old: Series, new: Series) -> Series:
     first, last = min(old.start, new.start), max(old.last, new.last)
     ticks = np.arange(first, last + 1)
     values = np.where(np.isnan(new.at(ticks)), old.at(ticks), new.at(ticks))
-    return old.replace(start=first, values=values, notes=new.notes)
+    return old.replace(start=first, values=values, notes=new.notes, keys=old.keys or new.keys)
 
 
-def _add_up_again(project: Project, entries: dict[str, Entry]) -> None:
-    """Totals that the planner made by adding up their parts follow those parts."""
-
-    def follow(total: str) -> None:
-        parts = project.totals.get(total, ())
-        for part in parts:
-            follow(part)
-        old = entries[total]
-        if old.source or all(entries[part].series is project.entry(part).series for part in parts):
-            return
-        try:
-            before = summed(total, [project.entry(part).series for part in parts])
-        except TourcastError:
-            return  # it is not their sum
-        if np.allclose(before.values, old.series.at(before.ticks), equal_nan=True):
-            after = summed(total, [entries[part].series for part in parts])
-            entries[total] = old.replace(series=_merged(old.series, after))
-
-    for top in project.totals.keys() - project.total_of.keys():
-        follow(top)
+def _own_sums(project: Project, reading: Reading, names: dict[str, str]) -> list[str]:
+    """The totals that the file does not have with the same parts."""
+    theirs = {names.get(t): {names.get(p) for p in parts} for t, parts in reading.parts.items()}
+    return [total for total, parts in project.totals.items() if theirs.get(total) != set(parts)]
 
 
 def _change(old: Series, new: Series) -> Change | None:

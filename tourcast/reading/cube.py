@@ -34,6 +34,7 @@ class Cube:
     calendar: Calendar
     times: Times  # one for each period that has a value, in order
     keys: list[Key]
+    coarser: list[Key]
     members: Ticks  # (groups, keys): each combination of keys that occurs
     columns: list[Column]  # those that were read
     measures: list[Column]  # one for each distinct label among them
@@ -104,6 +105,7 @@ def build_cube(block: Block, roles: Roles, options: ReadOptions, is_alone: bool)
         calendar,
         times,
         roles.keys,
+        roles.coarser,
         members,
         columns,
         measures,

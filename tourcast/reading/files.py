@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tourcast.core.errors import TourcastError
+from tourcast.core.limits import MAX_ADDED_TOTALS
 from tourcast.core.progress import checkpoint
 from tourcast.core.series import Series
 from tourcast.reading.blocks import Block, find_blocks
@@ -12,13 +13,13 @@ from tourcast.reading.loading import PASTE, load_sheets
 from tourcast.reading.marks import marked_sheets
 from tourcast.reading.names import series_names
 from tourcast.reading.outlines import with_parted_texts
-from tourcast.reading.parts import find_parts
 from tourcast.reading.resampling import resampled
 from tourcast.reading.result import Reading
 from tourcast.reading.series_pieces import Piece, gathered, joined, pieces_of
 from tourcast.reading.sheet import Cell, Sheet
 from tourcast.reading.source import ReadOptions, ReadRequest, Source
 from tourcast.reading.timeline import gap_notes
+from tourcast.reading.with_totals import totalled
 
 _NUMBERS_WORTH_A_NOTE = 24
 
@@ -61,15 +62,31 @@ class Reader:
             gathered([t for cube in self.cubes for t in pieces_of(cube, options)])
         )
         check_series_count(", ".join(self._files), len(groups))
-        firsts = [group[0] for group in groups]
-        series = list(self._series(groups, series_names(firsts)))
-        parts = find_parts([(" | ".join(t.context) or "-", *t.labels) for t in firsts], series)
+        return self._with_totals(list(self._series(groups)), [group[0] for group in groups])
+
+    def _with_totals(self, series: list[Series], pieces: list[Piece]) -> Reading:
+        """The totals that are added come first."""
+        found, size = totalled(series, pieces), len(series)
+        if found.is_cut_short:
+            self._notes.append(
+                f"The finest crossings of the keys have no totals: {MAX_ADDED_TOTALS:,} are added "
+                "at most. To get them, group by fewer columns."
+            )
+        series, pieces = series + found.series, pieces + found.pieces
+        names = series_names(pieces)
+        order = [*range(size, len(series)), *range(size)]
         files = tuple(file for file in self._files if file != PASTE)
-        sources = (Source(files=files, options=options, key=" | ".join(t.identity)) for t in firsts)
+        keys = (" | ".join(pieces[place].identity) for place in order)
         notes = dict.fromkeys(
             note[0].upper() + note[1:] if note.startswith(PASTE) else note for note in self._notes
         )
-        return Reading(tuple(series), tuple(sources), tuple(notes), parts)
+        return Reading(
+            tuple(series[place].replace(name=names[place]) for place in order),
+            tuple(Source(files=files, options=self._options, key=key) for key in keys),
+            tuple(notes),
+            {names[total]: tuple(names[p] for p in at) for total, at in found.parts.items()},
+            frozenset(names[size:]),
+        )
 
     def _read_sheet(self, sheet: Sheet) -> None:
         blocks = find_blocks(sheet, self._options)
@@ -109,8 +126,8 @@ class Reader:
         self._notes.append(growth_note(sorted(growth)))
         return plain
 
-    def _series(self, groups: list[list[Piece]], names: list[str]) -> Iterator[Series]:
-        options = self._options
+    def _series(self, groups: list[list[Piece]]) -> Iterator[Series]:
+        options, names = self._options, series_names([group[0] for group in groups])
         for place, (group, name) in enumerate(zip(groups, names, strict=True)):
             checkpoint(0.7 + 0.3 * place / len(groups))
             calendar, start, values = joined(group, options)
@@ -123,5 +140,6 @@ class Reader:
                 unit=unit,
                 kind=kind,
                 notes=gap_notes(calendar, start, values),
+                keys=(*group[0].coarser, *group[0].labelled) if groups[1:] else (),
             )
             yield resampled(series, options.per, options.combine) if options.per else series

@@ -23,6 +23,7 @@ class Key:
 @dataclass(frozen=True)
 class Roles:
     keys: list[Key]
+    coarser: list[Key]  # those that group the members of a key, as continents do markets
     value_columns: list[int]
     constants: list[str]  # what every row says, such as the unit
     notes: list[str]
@@ -34,6 +35,13 @@ def combined(codes: list[Ticks], rows: int) -> tuple[Ticks, int]:
     for each in codes:
         numbers, count = renumbered(numbers * (int(each.max()) + 1) + each if count > 1 else each)
     return numbers, count
+
+
+def decides(key: Key, other: Key) -> bool:
+    """Whether each member of `key` goes with just one of `other`."""
+    partners = np.zeros(len(key.members), dtype=np.int64)
+    partners[key.codes] = other.codes
+    return bool((partners[key.codes] == other.codes).all())
 
 
 def find_roles(block: Block) -> Roles:
@@ -71,7 +79,7 @@ def find_roles(block: Block) -> Roles:
         for key in keys
         if not needed and np.count_nonzero(np.diff(key.codes)) < len(key.members)
     ]
-    return Roles(needed, values, constants, notes[:1])
+    return Roles(needed, _coarser(keys, needed), values, constants, notes[:1])
 
 
 def _without_codes(
@@ -135,18 +143,29 @@ def _key(column: int, name: str, members: list[str], codes: Indices) -> Key:
     return Key(column, name, [member for _, member in spellings.values()], numbers[codes])
 
 
+def _is_poor(key: Key) -> tuple[bool, bool]:
+    are_codes = [len(member) < 2 or is_code(member) for member in key.members[:50]]
+    return words.says_code(key.name), 2 * sum(are_codes) > len(are_codes)
+
+
+def _coarser(keys: list[Key], needed: list[Key]) -> list[Key]:
+    """Of a name and its code, which group alike, only the name."""
+    kept: list[Key] = []
+    for key in sorted(keys, key=_is_poor):
+        is_repeat = any(decides(key, each) and decides(each, key) for each in (*needed, *kept))
+        if not is_repeat and any(decides(each, key) for each in needed):
+            kept.append(key)
+    return kept
+
+
 def _needed(keys: list[Key], periods: Ticks) -> list[Key]:
     """Without those that tell no rows apart: a code beside a name, a continent, a flag."""
 
     def variety(some: list[Key]) -> int:
         return combined([periods, *(key.codes for key in some)], len(periods))[1]
 
-    def is_poor(key: Key) -> tuple[bool, bool]:
-        are_codes = [len(member) < 2 or is_code(member) for member in key.members[:50]]
-        return words.says_code(key.name), 2 * sum(are_codes) > len(are_codes)
-
     wanted = variety(keys) if keys else 0
-    for key in sorted(keys, key=is_poor, reverse=True):
+    for key in sorted(keys, key=_is_poor, reverse=True):
         others = [other for other in keys if other is not key]
         most = (periods.max() + 1) * np.prod([float(len(other.members)) for other in others])
         if most >= wanted and variety(others) == wanted:

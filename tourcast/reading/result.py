@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from tourcast.core.errors import TourcastError
+from tourcast.core.graph import pruned
 from tourcast.core.series import Series
 from tourcast.reading.source import Source
 
@@ -14,20 +15,18 @@ class Reading:
     sources: tuple[Source, ...]  # one for each series
     notes: tuple[str, ...] = ()  # about the files; each series has notes of its own
     parts: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by the name of their total
+    added: frozenset[str] = frozenset()  # the totals that are not in the files
 
     def only(self, names: Collection[str]) -> "Reading":
         """The same reading, cut down to some of its series."""
         kept = [place for place, series in enumerate(self.series) if series.name in names]
-        parts = {
-            total: tuple(part for part in parts if part in names)
-            for total, parts in self.parts.items()
-            if total in names
-        }
+        parts, partial = pruned(self.parts, lambda name: name in names)
         return Reading(
             tuple(self.series[place] for place in kept),
             tuple(self.sources[place] for place in kept),
             self.notes,
-            {total: each for total, each in parts.items() if each},
+            parts,
+            self.added.intersection(parts) - partial,
         )
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import zip_longest
 from pathlib import PurePath
 
 import numpy as np
@@ -10,11 +11,14 @@ import numpy as np
 from tourcast.core.frozen import Array
 from tourcast.core.periods import Calendar
 from tourcast.core.series import Kind
-from tourcast.reading import timeline, totals, words
+from tourcast.reading import timeline, words
 from tourcast.reading.cube import REPEAT_ANSWERS, Cube
+from tourcast.reading.grouping import grouped
 from tourcast.reading.headings import is_about_the_file, without_years
+from tourcast.reading.keys import decides
 from tourcast.reading.result import Question
 from tourcast.reading.source import ReadOptions
+from tourcast.reading.sums.members import is_measure
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Piece:
     labels: tuple[str, ...]
     about: tuple[str, ...]
     values: Array  # at the cube's times
+    labelled: tuple[tuple[str, str], ...]  # its labels, each after the name of its key
+    coarser: tuple[tuple[str, str], ...]  # the same, for the groups that those belong to
     context: tuple[str, ...] = ()  # its file, sheet or title, where the labels are not enough
 
     @cached_property
@@ -45,36 +51,37 @@ def _kind_and_unit(own: tuple[str, ...], titles: tuple[str, ...]) -> tuple[Kind,
 
 
 def pieces_of(cube: Cube, options: ReadOptions) -> list[Piece]:
-    """A cube's series, after the totals that the file lacks."""
     if options.group_by is not None:
-        cube = totals.grouped(cube, options.group_by)
-    pieces = _rows(cube, cube)
-    if cube.keys and (total := totals.grand_total(cube)):
-        added = [piece for piece in _rows(total, cube) if piece.kind_and_unit[0] is Kind.COUNT]
-        return added + pieces
-    return pieces
-
-
-def _rows(cube: Cube, whole: Cube) -> list[Piece]:
-    """Keys of `whole` that `cube` no longer has are labelled as totals."""
-    pieces = []
-    places = {key.column: place for place, key in enumerate(cube.keys)}
-    telling = [
-        place
-        for place, key in enumerate(whole.keys)
-        if key.column in places and totals.is_measure(key)
-    ]
-    codes = cube.members.tolist()
+        cube = grouped(cube, options.group_by)
+    telling = [place for place, key in enumerate(cube.keys) if is_measure(key)]
+    groupings = _groupings(cube)
+    depth = max(len(measure.labels) for measure in cube.measures)
+    headings = ["Heading"] if depth == 1 else [f"Heading {n + 1}" for n in range(depth)]
+    names = [*(key.name for key in cube.keys), *headings]
+    codes, pieces = cube.members.tolist(), []
     for group, place in np.argwhere(~np.isnan(cube.values).all(axis=-1)).tolist():
-        members = [
-            key.members[codes[group][places[key.column]]] if key.column in places else words.TOTAL
-            for key in whole.keys
-        ]
+        members = [key.members[code] for key, code in zip(cube.keys, codes[group], strict=True)]
         measure = cube.measures[place]
-        labels = (*members, *measure.labels) or (without_years(cube.name),)
+        labels = (*members, *measure.labels)
         about = (*measure.about, *(members[each] for each in telling))
-        pieces.append(Piece(whole, labels, about, cube.values[group, place]))
+        labelled = tuple(zip_longest(names, labels, fillvalue=""))
+        coarser = tuple((name, above[codes[group][at]]) for name, at, above in groupings)
+        labels = labels or (without_years(cube.name),)
+        pieces.append(Piece(cube, labels, about, cube.values[group, place], labelled, coarser))
     return pieces
+
+
+def _groupings(cube: Cube) -> list[tuple[str, int, list[str]]]:
+    """Of each coarser key: its name, the place of the key that it groups, and each one's group."""
+    found = []
+    for above in cube.coarser:
+        for place, key in enumerate(cube.keys):
+            if decides(key, above):
+                groups = np.zeros(len(key.members), dtype=np.int64)
+                groups[key.codes] = above.codes
+                found.append((above.name, place, [above.members[code] for code in groups]))
+                break
+    return found
 
 
 def gathered(pieces: list[Piece]) -> list[list[Piece]]:

@@ -132,7 +132,8 @@ says_region = Vocabulary(
     "^(total_)?((north|south|east|west)(ern|east|west)?_|central_|latin_)?"
     "(europ[ea]|asi[ae]|(?<!south_)africa|afrique|americas?|oceania)(_total)?$ "
     "^(eu|ea)(\\d\\d.*)?$ ^(middle_east|caribbean|oecd|asean|scandinavia|benelux|overseas)$ "
-    "euro_area european_union nordics? baltics? gcc ^(?!other|rest|all|total).*_countries$"
+    "euro_area european_union schengen "
+    "nordics? baltics? gcc ^(?!other|rest|all|total).*_countries$"
 )
 says_part = Vocabulary("of_which thereof davon darunter dont di_cui waarvan ^incl", "うち 其中")
 says_value = Vocabulary("^obs_value ^value$ ^valor$ ^valeur$ ^valore$ ^wert$ ^v4_\\d$")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
-from tourcast.project.selection import top_total
+from tourcast.project.outline import first_root
 from tourcast_gui.exporting.destination import ask_destination
 from tourcast_gui.exporting.exporter import Exporter
 from tourcast_gui.state.document import Document
@@ -93,8 +93,8 @@ class ExportPanel(QWidget):
     def _ask(self, suffix: str) -> None:
         project, name = self._document.project, self._document.selected or ""
         if self.exporter.is_for_all and project.entries[1:] and suffix not in (".png", ".svg"):
-            tops = {top_total(project, each) for each in project.by_name}
-            name = tops.pop() if len(tops) == 1 else "Visitor"
+            graph, top = project.graph, first_root(project) or ""
+            name = top if len(graph.group_of.get(top, ())) == len(project.entries) else "Visitor"
         if path := ask_destination(self, name, f"forecast{suffix}"):
             self.exporter.export(path)
 

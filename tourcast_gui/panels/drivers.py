@@ -50,7 +50,7 @@ class Drivers(QWidget):
         periods = Column("Period", lambda place: calendar.display(first + place), None)
         self.future.show_columns(
             [periods, *map(self._column, plan.drivers)],
-            document.project.horizons.get(calendar.frequency, calendar.default_horizon),
+            document.project.horizon(calendar),
         )
         self.future.fit_height(6)
         self.hint.setVisible(bool(plan.drivers))

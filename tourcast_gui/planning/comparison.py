@@ -11,7 +11,6 @@ from tourcast.forecasting.pipeline import compute_baseline
 from tourcast.forecasting.request import Request
 from tourcast.project.model import BASE
 from tourcast.project.refitting import varying_by_scenario
-from tourcast.project.results import Results
 from tourcast.running.engine import Update
 from tourcast.running.worker import Failure
 from tourcast_gui.charts.plot import Plot
@@ -64,7 +63,9 @@ class ComparisonDialog(Dialog):
                 baselines[name] = outcome
             elif outcome:
                 failed.add(name)
-        return Results(document.project, baselines, scenario, failed).get(document.selected or "")
+        return document.forecasts.results_in(scenario, baselines, failed).get(
+            document.selected or ""
+        )
 
     def _redraw(self) -> None:
         found = {scenario: self._result(scenario) for scenario in self._requests}

@@ -21,6 +21,8 @@ from tourcast_gui.widgets.table import Cells, Column, Table
 
 _TIPS = {
     "Baseline": "The models' forecast, made to add up with any total or parts.",
+    "Alone": "What the models gave for this series alone.",
+    "Adding up": "How far that was moved to agree with its totals or parts, giving the baseline.",
     "Events": "What the events add.",
     OVERRIDE: "Type or paste a percent (5%) or an amount (-2000). Delete clears it.",
     "Allocated": "Its share of the adjustments made to its total or to its parts.",
@@ -90,7 +92,7 @@ class ForecastTable(Pane):
                 change if is_change else plain,
                 _TIPS[title],
                 is_editable,
-                ink(colours.adjusted if is_change else tone or None),
+                ink(tone or (colours.adjusted if is_change else None)),
                 (lambda place: note(place) or _TIPS[title]) if is_editable else None,
             )
 
@@ -98,9 +100,11 @@ class ForecastTable(Pane):
             "Day", lambda place: formatting.weekday(calendar, ticks[place]), None, colour=ink(None)
         )
         low, high = result.interval(80)
-        is_linked = self.document.selected in self.document.project.total_of or (
-            self.document.selected in self.document.project.totals
-        )
+        is_linked = self.document.selected in self.document.project.graph.group_of
+        moved = [
+            figures("Alone", result.baseline.forecast.point, tone=colours.muted),
+            figures("Adding up", result.moved, True, colours.muted),
+        ]
         return [
             Column("Period", lambda place: calendar.display(ticks[place]), None, colour=ink(None)),
             *([weekdays] if calendar.frequency is Frequency.DAILY else []),
@@ -112,6 +116,7 @@ class ForecastTable(Pane):
             *([] if result.remainder is None else [figures("Remainder", result.remainder)]),
             figures("80% low", low, tone=colours.muted),
             figures("80% high", high, tone=colours.muted),
+            *(moved if is_linked else []),
             Column(
                 REASON,
                 lambda place: typed[place].reason if place in typed else "",

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from tourcast.project.editing import unique_name
 from tourcast.project.published import PublishedForecast
-from tourcast.project.results import Results
 from tourcast.project.track_record import frozen_forecasts, publication
 from tourcast_gui.planning import wording
 from tourcast_gui.state.document import Document
@@ -65,7 +64,7 @@ class PublishDialog(Dialog):
     def confirm(self) -> None:
         document, forecasts = self._document, self._document.forecasts
         baselines, failed = dict(forecasts.baselines), set(forecasts.failures)
-        results = Results(document.project, baselines, document.scenario, failed)
+        results = forecasts.results_in(document.scenario, baselines, failed)
         self._waiting, self._frozen = frozen_forecasts(results), []
         self.confirm_button.setEnabled(False)
         self._timer.start()

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from PySide6.QtWidgets import QLineEdit
 
-from tourcast.project.editing import possible_parts, with_new_total, with_parts
 from tourcast.project.model import Entry
+from tourcast.project.totals import possible_parts, with_new_total, with_parts
 from tourcast_gui.state.document import Document
 from tourcast_gui.state.pane import Pane
 from tourcast_gui.widgets.check_list import CheckList
@@ -65,12 +65,14 @@ class TotalsEditor(Pane):
     def draw(self, entry: Entry) -> None:
         project, name = self.document.project, entry.series.name
         names = possible_parts(project, name)
-        parts, above = project.totals.get(name, ()), project.total_of.get(name)
+        parts, above = project.totals.get(name, ()), " and ".join(project.graph.totals_of(name))
         self.parts.show_names(names, set(parts))
         belongs = f"{name} is a part of {above}. " if above else ""
         if parts:
             noun = "part" if len(parts) == 1 else f"{len(parts):,} parts"
             text = f"Its {noun} will add up to {name}, with a remainder for what is not covered."
+            if entry.definition == "sum":
+                text = f"{name} is the sum of its {noun}, in the past too."
         elif names:
             text = f"If {name} is a total, tick its parts, and their forecasts will add up to it."
         else:

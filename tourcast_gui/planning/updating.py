@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tourcast.core.errors import TourcastError
-from tourcast.project.editing import with_reading
 from tourcast.project.update import Change, DataUpdate, read_with, updated
 from tourcast.reading.result import Reading
 from tourcast.reading.source import ReadOptions, ReadRequest
@@ -99,7 +98,7 @@ class UpdateDialog(Dialog):
     def confirm(self) -> None:
         project = self._update.project
         if self.add_others.isChecked():
-            project = with_reading(project, self._update.others)
+            project = self._update.with_others()
         self._document.edit("Update the data", project)
         self.accept()
 

@@ -27,12 +27,12 @@ class HorizonControl(Pane):
         self.setLayout(row(Label("Forecast through", wraps=False), self.edit, self.length))
 
     def watched(self, entry: Entry) -> tuple[Any, ...]:
-        return entry.series, entry.plan.training.last, self.document.project.horizons
+        return entry.series, self.baseline, entry.plan.training.last, self.document.project.horizons
 
     def draw(self, entry: Entry) -> None:
         calendar = entry.series.calendar
-        horizon = self.document.project.horizons.get(calendar.frequency, calendar.default_horizon)
-        self.edit.show_value(calendar, self.document.training_span[1] + horizon)
+        horizon = self.document.project.horizon(calendar)
+        self.edit.show_value(calendar, self.document.origin + horizon)
         self.length.setText(calendar.count(horizon))
 
     def _commit(self, tick: int) -> None:

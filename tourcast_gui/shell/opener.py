@@ -144,12 +144,13 @@ def _read_again(project: Project, source: Source, reading: Reading) -> Project:
     """A series that is found again keeps its name and settings. Those that are not, go."""
     pairs = zip(reading.series, reading.sources, strict=True)
     unclaimed = {origin.key: (series, origin) for series, origin in pairs}
-    entries, gone = [], []
+    entries, gone, known = [], [], {}
     for entry in project.entries:
         was = entry.source
         if was and (was.files, was.options) == (source.files, source.options):
             if was.key in unclaimed:
                 series, origin = unclaimed.pop(was.key)
+                known[series.name] = entry.series.name
                 kept = {
                     each: getattr(entry.series, each)
                     for each in ("name", "unit", "kind", "ceiling")
@@ -158,5 +159,4 @@ def _read_again(project: Project, source: Source, reading: Reading) -> Project:
             else:
                 gone.append(entry.series.name)
         entries.append(entry)
-    others = reading.only({series.name for series, _ in unclaimed.values()})
-    return with_reading(without_series(project.replace(entries=entries), gone), others)
+    return with_reading(without_series(project.replace(entries=entries), gone), reading, known)

@@ -1,40 +1,21 @@
-"""The list of series: searchable, nested under totals, with sparklines and attention marks."""
+"""The list of series: a tree of totals that can be searched, regrouped and rearranged."""
 
-from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, QStringListModel, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
-from PySide6.QtWidgets import (
-    QLineEdit,
-    QListView,
-    QStyle,
-    QStyledItemDelegate,
-    QToolTip,
-    QWidget,
-)
+from PySide6.QtCore import QStringListModel
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from tourcast.project.checks import Level
-from tourcast.project.model import Project
+from tourcast.core.errors import TourcastError
+from tourcast.project.totals import with_part_moved
+from tourcast_gui.shell.series_painter import SeriesPainter
+from tourcast_gui.shell.series_rows import Row, Tree
+from tourcast_gui.shell.series_view import SeriesView
 from tourcast_gui.state.document import Document
-from tourcast_gui.widgets import theme
+from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.focus import finish_typing
-from tourcast_gui.widgets.formatting import tooltip
 from tourcast_gui.widgets.layout import column
 from tourcast_gui.widgets.table import Index, selected_spans
-
-_INDENT, _SPARK_WIDTH, _SPARK_POINTS, _MARK = 12, 54, 60, 14
-_ROOM_FOR_SPARK = 175
-_SHORT_NAME, _ROOM_FOR_LONG_NAME = 18, 90  # letters; and the pixels more that longer ones need
-
-
-def nested(project: Project) -> Iterator[tuple[str, int]]:
-    """Each name with its depth, a total before its parts."""
-    stack = [(name, 0) for name in reversed(project.by_name) if name not in project.total_of]
-    while stack:
-        yield (top := stack.pop())
-        stack += [(part, top[1] + 1) for part in reversed(project.totals.get(top[0], ()))]
+from tourcast_gui.widgets.text import Message
 
 
 class SeriesList(QWidget):
@@ -43,27 +24,23 @@ class SeriesList(QWidget):
         self._document = document
         self._listed: tuple[Any, ...] = ()
         self._is_following = False
-        self.depths: dict[str, int] = {}
+        self._key: str | None = None
+        self._folds: dict[str, bool] = {}
+        self._selected: str | None = None
         self.names: list[str] = []
-        self.lines = 1  # for each name
         self.search = QLineEdit(placeholderText="Search series", clearButtonEnabled=True)
         self.search.setAccessibleName("Search series")
-        self.view = QListView(uniformItemSizes=True)
-        self.view.setAccessibleName("Series")
-        self.view.setFrameShape(QListView.Shape.NoFrame)
-        self.view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-        self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.view.viewport().setAutoFillBackground(False)
-        self.view.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self._model = QStringListModel(self)
+        self.grouping, self.message, self.view = Choice("Group series by"), Message(), SeriesView()
+        self._model, self._painter = QStringListModel(self), SeriesPainter(document, self.view)
         self.view.setModel(self._model)
-        self.view.setItemDelegate(_Painter(document, self))
-        self.setLayout(column(self.search, self.view, margin=6))
+        self.view.setItemDelegate(self._painter)
+        self.setLayout(column(self.search, self.grouping, self.message, self.view, margin=6))
         self.setMinimumWidth(150)
-        self.search.textChanged.connect(self._follow)
+        self.search.textChanged.connect(self._search)
         self.search.returnPressed.connect(lambda: self.view.setCurrentIndex(self._model.index(0)))
+        self.grouping.committed.connect(self._regroup)
+        self.view.folded.connect(self._fold)
+        self.view.dropped.connect(self._move)
         self.view.selectionModel().currentChanged.connect(self._select)
         document.changed.connect(self._follow)
         document.forecasts.arrived.connect(self.view.viewport().update)
@@ -71,8 +48,7 @@ class SeriesList(QWidget):
 
     def picked(self) -> list[str]:
         """The highlighted series."""
-        spans = selected_spans(self.view)
-        return [name for span in spans for name in self.names[span.top() : span.bottom() + 1]]
+        return list(dict.fromkeys(row.name for row in self._picked_rows()))
 
     def find_series(self) -> None:
         self.search.setFocus()
@@ -83,109 +59,82 @@ class SeriesList(QWidget):
         if 0 <= (place := self.view.currentIndex().row() + by) < len(self.names):
             self.view.setCurrentIndex(self._model.index(place))
 
+    def _picked_rows(self) -> list[Row]:
+        spans = selected_spans(self.view)
+        return [row for span in spans for row in self.view.rows[span.top() : span.bottom() + 1]]
+
     def _select(self, index: Index) -> None:
         if index.isValid() and not self._is_following:
             self._document.select(self.names[index.row()])
 
+    def _search(self) -> None:
+        self._show_rows()
+        self._show_selected(unfold=True)
+
+    def _regroup(self, key: str | None) -> None:
+        self._key = key
+        self._folds.clear()
+        self._follow()
+
+    def _fold(self, place: int, is_open: bool) -> None:
+        self._folds[self.names[place]] = is_open
+        scrolled = self.view.verticalScrollBar().value()
+        self._show_rows()
+        self._show_selected(unfold=False)
+        self.view.doItemsLayout()
+        self.view.verticalScrollBar().setValue(scrolled)
+
+    def _move(self, place: int) -> None:
+        project, target = self._document.project, self.names[place] if place >= 0 else None
+        rows = self._picked_rows()
+        names = {row.name for row in rows}
+        if target in names:
+            return
+        with self.message.catching():
+            for row in (each for each in rows if each.total not in names):
+                totals = project.graph.totals_of(row.name)
+                if row.total not in (None, *totals):
+                    raise TourcastError("To move this series, group the list by its totals first.")
+                project = with_part_moved(
+                    project, row.name, row.total or next(iter(totals), None), target
+                )
+            self._document.edit("Move to another total", project)
+
     def _follow(self) -> None:
-        project, words = self._document.project, self.search.text().casefold().split()
-        self._is_following = True
-        listed = (list(project.by_name), project.totals, words)
-        if listed != self._listed:
-            if listed[:2] != self._listed[:2]:
-                self.depths = dict(nested(project))
-                self.lines = 1 + any(len(name) > _SHORT_NAME for name in self.depths)
-            self._listed, self.names = listed, list(self.depths)
-            for word in words:
-                self.names = [name for name in self.names if word in name.casefold()]
-            self._model.setStringList(self.names)
-        selected = self._document.selected
-        if self.view.currentIndex().data() != selected and selected in self.names:
-            self.view.setCurrentIndex(self._model.index(self.names.index(selected)))
-        self._is_following = False
+        project, selected = self._document.project, self._document.selected
+        listed = (list(project.by_name), project.totals, self._key)
+        is_new = listed != self._listed
+        if is_new:
+            self._tree = Tree(project, self._key, self._folds)
+            keys = self._tree.outline.keys()
+            if self._key not in (None, *keys):
+                self._regroup(None)
+                return
+            self._listed = listed
+            self.grouping.set_options([("By totals", None), *((f"By {key}", key) for key in keys)])
+            self.grouping.show_value(self._key)
+            self.grouping.setVisible(len(keys) > 1)
+            self._painter.fit(project)
+            self._show_rows()
+        if is_new or selected != self._selected:
+            self._selected = selected
+            self.message.clear()
+            self._show_selected(unfold=True)
         self.view.viewport().update()
 
+    def _show_rows(self) -> None:
+        self._is_following = True
+        self.view.rows = self._tree.rows(self.search.text().casefold().split())
+        self.names = [row.name for row in self.view.rows]
+        self._model.setStringList(self.names)
+        self._is_following = False
 
-class _Painter(QStyledItemDelegate):
-    def __init__(self, document: Document, parent: SeriesList) -> None:
-        super().__init__(parent)
-        self._document, self._list = document, parent
-
-    def sizeHint(self, option: Any, index: Index) -> QSize:
-        return QSize(100, self._list.lines * (option.fontMetrics.height() - 4) + 18)
-
-    def helpEvent(self, event: Any, view: Any, option: Any, index: Index) -> bool:
-        if event.type() == QEvent.Type.ToolTip and index.isValid():
-            reason = self._document.forecasts.attention(index.data()).reason
-            QToolTip.showText(event.globalPos(), tooltip(f"{index.data()}\n{reason}".strip()), view)
-        return True
-
-    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
-        colours, name = theme.colours(), self._list.names[index.row()]
-        box: QRect = option.rect
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        is_selected = option.state & QStyle.StateFlag.State_Selected
-        if is_selected or option.state & QStyle.StateFlag.State_MouseOver:
-            has_focus = option.state & QStyle.StateFlag.State_HasFocus
-            painter.setPen(theme.tint(colours.accent, 0.6 if has_focus else 0))
-            painter.setBrush(QColor(colours.selection if is_selected else colours.grid))
-            painter.drawRoundedRect(QRectF(box).adjusted(0.5, 1.5, -0.5, -1.5), 5, 5)
-        needed = _ROOM_FOR_SPARK + _ROOM_FOR_LONG_NAME * (self._list.lines - 1)
-        spark = _SPARK_WIDTH if box.width() >= needed else 0
-        if spark:
-            place = QRectF(box.right() - spark - 5, box.top() + 7, spark, box.height() - 14)
-            self._sparkline(painter, place, name)
-        text = box.adjusted(8 + _INDENT * min(self._list.depths[name], 5), 0, -spark - 10, 0)
-        font = QFont(option.font)
-        level = self._document.forecasts.attention(name).level
-        if level >= Level.DOUBTFUL:
-            mark = QRectF(text.right() - _MARK, box.center().y() + 1 - _MARK / 2, _MARK, _MARK)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colours.error if level is Level.FAILED else colours.warning))
-            painter.drawEllipse(mark)
-            painter.setPen(QColor(colours.surface))
-            painter.setFont(QFont(font.family(), 8, QFont.Weight.Bold))
-            painter.drawText(
-                mark, Qt.AlignmentFlag.AlignCenter, "×" if level is Level.FAILED else "!"
-            )
-            text.setRight(text.right() - _MARK - 3)
-        font.setBold(name in self._document.project.totals)
-        painter.setFont(font)
-        painter.setPen(QColor(colours.text))
-        shown = _fitted(name, painter.fontMetrics(), text.width(), self._list.lines)
-        painter.drawText(text, Qt.AlignmentFlag.AlignVCenter, shown)
-        painter.restore()
-
-    def _sparkline(self, painter: QPainter, box: QRectF, name: str) -> None:
-        colours, baseline = theme.colours(), self._document.forecasts.baselines.get(name)
-        series = baseline.history if baseline else self._document.project.entry(name).series
-        span = series.calendar.default_horizon
-        past = series.values[-2 * span :]
-        values = np.r_[past, baseline.forecast.point[:span] if baseline else []]
-        places = np.flatnonzero(np.isfinite(values))
-        places = places[:: len(places) // (_SPARK_POINTS * 2) + 1]
-        if not places.size:
-            return
-        known = values[places]
-        x = box.left() + box.width() * places / (len(past) + span)
-        y = box.bottom() - box.height() * (known - known.min()) / (np.ptp(known) or 1)
-        points = [QPointF(*point) for point in zip(x.tolist(), y.tolist(), strict=True)]
-        split = int(np.searchsorted(places, len(past)))
-        for part, colour in (
-            (points[:split], colours.muted),
-            (points[split - 1 :], colours.forecast),
-        ):
-            painter.setPen(QPen(QColor(colour), 1))
-            painter.drawPolyline(part)
-
-
-def _fitted(name: str, metrics: QFontMetrics, width: int, lines: int) -> str:
-    """On one line or two, broken between words, with "…" for what finds no room."""
-    words, count = name.split(), 0
-    while lines > 1 and count < len(words):
-        if metrics.horizontalAdvance(" ".join(words[: count + 1])) > width:
-            break
-        count += 1
-    rest = metrics.elidedText(" ".join(words[count:]), Qt.TextElideMode.ElideMiddle, width)
-    return f"{' '.join(words[:count])}\n{rest}".strip()
+    def _show_selected(self, unfold: bool) -> None:
+        selected = self._selected
+        if unfold and selected is not None and selected not in self.names:
+            self._tree.reveal(selected)
+            self._show_rows()
+        if self.view.currentIndex().data() != selected and selected in self.names:
+            self._is_following = True
+            self.view.setCurrentIndex(self._model.index(self.names.index(selected)))
+            self._is_following = False

@@ -11,6 +11,7 @@ from tourcast.core.errors import TourcastError
 from tourcast.core.limits import MAX_HORIZON
 from tourcast.forecasting.request import Exclusion, Method
 from tourcast.project.model import BASE, Entry, Project
+from tourcast.project.outline import first_root
 from tourcast.running.worker import Failure
 from tourcast_gui.state.forecasts import Forecasts
 from tourcast_gui.state.jobs import Jobs
@@ -53,8 +54,13 @@ class Document(QObject):
         assert self.entry
         series, training = self.entry.series, self.entry.plan.training
         first = series.calendar.span(training.first)[0] if training.first else series.start
-        last = series.calendar.span(training.last)[1] if training.last else series.last
-        return max(first, series.start), min(last, series.last)
+        return max(first, series.start), self.entry.last
+
+    @property
+    def origin(self) -> int:
+        """The tick from which the horizon is counted: the last of the selected series' table."""
+        assert self.entry
+        return self.entry.last + self.project.lags.get(self.entry.series.name, 0)
 
     @property
     def exclusions(self) -> tuple[Exclusion, ...]:
@@ -107,7 +113,7 @@ class Document(QObject):
     def edit_horizon(self, last: int) -> None:
         """Forecast through this tick, for all series with the selected one's frequency."""
         assert self.entry
-        calendar, origin = self.entry.series.calendar, self.training_span[1]
+        calendar, origin = self.entry.series.calendar, self.origin
         if not 1 <= last - origin <= MAX_HORIZON:
             raise TourcastError(
                 f"The forecast must end after {calendar.display(origin)}, "
@@ -125,9 +131,7 @@ class Document(QObject):
     def show(self, project: Project, selected: str | None, scenario: str) -> None:
         self.project = project
         self.scenario = scenario if scenario in project.scenarios else BASE
-        names = project.by_name
-        tops = (name for name in names if name not in project.total_of)
-        self.selected = selected if selected in names else next(tops, None)
+        self.selected = selected if selected in project.by_name else first_root(project)
         self.forecasts.follow(project, self.selected, self.scenario)
 
     def _announce(self) -> None:

@@ -18,6 +18,7 @@ from tourcast.project.results import Results
 from tourcast.running.engine import Update
 from tourcast.running.worker import Failure
 from tourcast_gui.state.jobs import Jobs
+from tourcast_gui.state.reconciler import Reconciler
 
 FORECASTING, TESTING = "Forecasting", "Testing accuracy"
 _BATCH = 64  # making thousands of requests at once would stall the window
@@ -65,6 +66,7 @@ class Forecasts(QObject):
         self._selected: str | None = None
         self._fits = _Queue(FORECASTING, compute_baseline, 0)
         self._tests = _Queue(TESTING, run_backtest, -10)
+        self._reconciler = Reconciler(jobs, self._publish)
         self.baselines: dict[str, Baseline] = self._fits.done
         self.failures = self._fits.failures
         self.backtests: dict[str, Backtest] = self._tests.done
@@ -85,12 +87,21 @@ class Forecasts(QObject):
         outcome = self.failures.get(name) or self.baselines.get(name)
         return attention(outcome, self.backtests.get(name))
 
+    def results_in(
+        self, scenario: str, baselines: dict[str, Baseline], failed: set[str]
+    ) -> Results:
+        reconciled = dict(self._reconciler.done)
+        return Results(self._project, baselines, scenario, failed, reconciled, can_reconcile=False)
+
     def follow(self, project: Project, selected: str | None, scenario: str) -> None:
         outdated = outdated_series(self._project, self._scenario, project, scenario)
         is_newly_selected = selected != self._selected
+        is_relinked = project.totals != self._project.totals
         self._project, self._selected, self._scenario = project, selected, scenario
-        if outdated:
+        if outdated or is_relinked:
             self.is_paused = False
+            self._reconciler.follow(project)
+        if outdated:
             for queue in (self._fits, self._tests):
                 queue.forget(outdated, project)
         if outdated or (is_newly_selected and selected in self._tests.waiting):
@@ -100,10 +111,12 @@ class Forecasts(QObject):
     def resume(self) -> None:
         self.is_paused = False
         self._feed_both()
-        self.changed.emit()
+        self._publish()
 
     def _pause(self) -> None:
-        self.is_paused = bool(self._fits.waiting or self._tests.waiting)
+        self.is_paused = bool(
+            self._fits.waiting or self._tests.waiting or self._reconciler.is_waiting
+        )
         self._publish()
 
     def _feed_both(self) -> None:
@@ -161,12 +174,12 @@ class Forecasts(QObject):
 
     def _gather(self) -> None:
         self._has_news = False
-        self.results = Results(
-            self._project, dict(self.baselines), self._scenario, set(self.failures)
-        )
+        self.results = self.results_in(self._scenario, dict(self.baselines), set(self.failures))
 
     def _publish(self) -> None:
         self._gathering.stop()
+        if not (self.is_paused or self._fits.waiting):
+            self._reconciler.start(self._project, self.baselines)
         self._gather()
         self.changed.emit()
         self.arrived.emit()

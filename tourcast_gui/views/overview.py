@@ -115,7 +115,7 @@ class Overview(QWidget):
                 forecasts.results.baselines.get(name),
                 forecasts.backtests.get(name),
                 forecasts.failures.get(name),
-                not forecasts.waiting,  # parts are made to add up once all have arrived
+                forecasts.results.is_settled(name),
             )
             if name not in self._known or self._known[name].made_from != made_from:
                 self._known[name] = self._row(name, made_from)

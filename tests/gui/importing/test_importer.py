@@ -103,7 +103,7 @@ def test_many_series_are_picked_by_search(run, qtbot):
 
 def test_an_update_gets_every_series_unasked(run):
     seen = run(MANY, pick=False)
-    assert (seen.view, len(seen.readings[0].series)) == (None, 81)
+    assert (seen.view, len(seen.readings[0].series)) == (None, 123)
 
 
 def test_a_long_table_is_grouped_by_the_ticked_columns(run, settle):

@@ -1,0 +1,74 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
+from PySide6.QtGui import QDropEvent
+
+from tests.adjusting.made_up import assert_adds_up, override
+from tests.project.test_totals import opened
+from tests.reading.test_totals import nights, read_frame
+from tourcast.forecasting.request import Correction, Method
+from tourcast_gui.shell.series_list import SeriesList
+from tourcast_gui.state.reconciler import ADDING_UP
+
+
+@pytest.fixture
+def tree(qtbot, document):
+    document.load(opened(read_frame(nights())))
+    qtbot.addWidget(shown := SeriesList(document))
+    shown.resize(240, 900)
+    shown.show()
+    return shown
+
+
+def box_of(tree, name):
+    return tree.view.visualRect(tree.view.model().index(tree.names.index(name)))
+
+
+def drop(tree, point):
+    buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    data = QMimeData()
+    tree.view.dropEvent(QDropEvent(QPointF(point), Qt.DropAction.MoveAction, data, *buttons))
+
+
+def test_it_unfolds_regroups_and_reveals(qtbot, tree, document):
+    assert tree.names == ["Total", "North", "South", "Work", "Fun"]
+    arrow = QPoint(20, box_of(tree, "North").center().y())
+    qtbot.mouseClick(tree.view.viewport(), Qt.MouseButton.LeftButton, pos=arrow)
+    assert tree.names[1:4] == ["North", "Coast", "Alp"] and document.selected == "Total"
+    qtbot.keyClick(tree.view, Qt.Key.Key_Left)
+    assert tree.names == ["Total", "Work", "Fun"]
+    tree.grouping.committed.emit("Purpose")
+    assert tree.names[:5] == ["Total", "Work", "Fun", "North", "South"]
+    document.select("Bay, Fun")
+    assert tree.names[2:6] == ["Fun", "North, Fun", "Coast, Fun", "Bay, Fun"]
+    assert tree.picked() == ["Bay, Fun"]
+
+
+def test_a_series_is_dragged_to_another_total(tree, document):
+    document.select("Coast")
+    drop(tree, box_of(tree, "Fun").center())
+    assert "cannot move there" in tree.message.text() and not document.undo_stack.count()
+    drop(tree, box_of(tree, "South").center())
+    assert document.project.totals["South, Fun"][-1] == "Coast, Fun"
+    assert tree.view.rows[tree.names.index("Coast")].total == "South"
+    document.undo_stack.undo()
+    assert document.project.totals["North"] == ("Coast", "Alp")
+
+
+def test_only_new_figures_are_added_up_again(tree, document, settle):
+    settle()
+    forecasts, cape = document.forecasts, document.forecasts.results.get("Cape").final.tolist()
+    (reconciled,) = forecasts.results.reconciled.values()
+    document.select("Bay, Fun")
+    document.edit_plan("", overrides=(override("percent", -50, "2022"),))
+    assert forecasts.results.is_settled("Total") and ADDING_UP not in document.jobs.progress
+    document.edit_plan("", method=Method(model="theta"))
+    settle()
+    assert [*forecasts.results.reconciled.values()] == [reconciled]
+    assert forecasts.results.get("Cape").final.tolist() == cape
+    document.edit_training("", corrections=(Correction(period="2021-12", value=0),))
+    assert not forecasts.results.is_settled("Cape")
+    document.jobs.cancel_all()
+    forecasts.resume()
+    settle()
+    assert forecasts.results.is_settled("Cape") and not forecasts.results.get("Cape").notes
+    assert_adds_up(forecasts.results)

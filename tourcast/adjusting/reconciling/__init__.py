@@ -1,0 +1,1 @@
+"""Makes the statistical forecasts of totals and their parts agree, in lines and in paths."""

@@ -1,0 +1,121 @@
+"""Which sums are to hold, and why some series take no part."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from tourcast.adjusting.reconciling.terms import Periods, Term, remainder_of, term_of, uncovered
+from tourcast.core.graph import Graph, longest_wait
+from tourcast.core.series import Kind, Series
+from tourcast.forecasting.baseline import Baseline
+
+_ROUNDING = 0.001  # of a total: a smaller gap is no remainder
+_OVERLAP = 0.01  # parts that exceed their total by more are not its parts
+
+
+class Equations:
+    """Terms go by their place in `terms`. Parts come before their totals."""
+
+    def __init__(self, graph: Graph, baselines: Mapping[str, Baseline]) -> None:
+        self.notes: dict[str, list[str]] = defaultdict(list)
+        self.terms: list[Term] = []
+        self.place_of: dict[str, int] = {}
+        self.parts: dict[int, list[int]] = {}
+        self.leaves: list[frozenset[int]] = []
+        self.rest_of: dict[str, list[int]] = {}  # the remainders among a total's own parts
+        self._graph = graph
+        self._remainders: dict[str, int] = {}
+        self._causes = _causes(graph, baselines)
+        names = [name for name in graph.order if name not in self._causes]
+        for name, cause in self._causes.items():
+            self.notes[name].append(f"Not made to add up with its total or its parts: {cause}.")
+        if not names:
+            return
+        self.periods = Periods.of([baselines[name] for name in names])
+        for name in sorted(names, key=lambda name: len(graph.leaves(name))):
+            term = term_of(baselines[name], self.periods)
+            self.place_of[name] = self._add(term, self._parts_of(name, term))
+
+    def _add(self, term: Term, parts: list[int]) -> int:
+        place = len(self.terms)
+        self.terms.append(term)
+        self.leaves.append(
+            frozenset().union(*(self.leaves[p] for p in parts) if parts else [[place]])
+        )
+        if parts:
+            self.parts[place] = parts
+        return place
+
+    def _parts_of(self, name: str, total: Term) -> list[int]:
+        direct = self._graph.parts.get(name, ())
+        if left_out := [part for part in direct if part in self._causes]:
+            others = f" and {len(left_out) - 1:,} more" if len(left_out) > 1 else ""
+            cause = self._causes[left_out[0]]
+            self.notes[name].append(f"Not added up to this total: {left_out[0]}{others} ({cause}).")
+        if not (parts := self._taking_part(name)):
+            return []
+        share = self._share(total, parts)
+        if share.mean() < -_OVERLAP:
+            self.notes[name].append(
+                f"{name} and its parts are not made to add up: the parts come to "
+                f"{-100 * share.mean():.0f}% more than it, so some may overlap."
+            )
+            return []
+        # One odd month in a year is a slip or a correction, and no market.
+        if (share > _ROUNDING).sum() <= len(share) // 12:
+            return parts
+        rest = self._remainders_within(name, parts)
+        if rest and self._share(total, parts + rest).mean() < -_OVERLAP:
+            rest = []
+        remainder = remainder_of(total, [self.terms[p] for p in parts + rest], self.periods)
+        self._remainders[name] = self._add(remainder, [])
+        self.rest_of[name] = [*rest, self._remainders[name]]
+        return parts + self.rest_of[name]
+
+    def _share(self, total: Term, parts: list[int]) -> np.ndarray:
+        return uncovered(total, [self.terms[part] for part in parts])[0]
+
+    def _taking_part(self, name: str) -> list[int]:
+        """The parts of a subtotal that takes no part stand in for it."""
+        return [
+            place
+            for part in self._graph.parts.get(name, ())
+            for place in (
+                self._taking_part(part) if part in self._causes else [self.place_of[part]]
+            )
+        ]
+
+    def _remainders_within(self, name: str, parts: list[int]) -> list[int]:
+        """Those of totals that cut across its parts: an airport's other purposes, under "All"."""
+        counted, leaves = frozenset().union(*(self.leaves[p] for p in parts)), self._graph.leaves
+        return [
+            place
+            for total, place in self._remainders.items()
+            if place not in counted and leaves(total) < leaves(name)
+        ]
+
+
+def _causes(graph: Graph, baselines: Mapping[str, Baseline]) -> dict[str, str]:
+    """By series, why it can take no part."""
+    histories = [baselines[name].history for name in graph.order if name in baselines]
+    alike = (each for each in histories if each.calendar == histories[-1].calendar)
+    latest = max(alike, key=lambda each: each.last, default=None)
+    causes = {
+        name: _cause(baselines[name].history, latest)
+        if latest and name in baselines
+        else "it has no forecast"
+        for name in graph.order
+    }
+    return {name: cause for name, cause in causes.items() if cause}
+
+
+def _cause(history: Series, latest: Series) -> str:
+    calendar = history.calendar
+    if history.kind is not Kind.COUNT:
+        return "rates are never summed"
+    if calendar != latest.calendar:
+        return "its periods differ from the total's"
+    if latest.last - history.last > longest_wait(calendar):
+        return f"its data end in {calendar.display(history.last)}, long before the others'"
+    return "it has negative values" if (history.values < 0).any() else ""

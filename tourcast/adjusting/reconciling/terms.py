@@ -1,0 +1,123 @@
+"""The terms of the sums: series and remainders, over the same periods."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast.core.frozen import Array, Mask
+from tourcast.core.robust import mean_of_known
+from tourcast.forecasting.baseline import Baseline
+from tourcast.models.fitting.gaps import filled
+
+_ERRORS = 120  # the latest periods whose errors tell which series go together
+_CYCLES = 6  # how far back to look for a remainder's share
+_LEAST_DOUBT = 0.05  # of a remainder's share
+
+
+@dataclass(frozen=True)
+class Periods:
+    first: int  # that any series lacks
+    origin: int  # the last that any series has
+    last: int
+    remembered: int  # how many periods up to the origin are looked back on
+
+    @staticmethod
+    def of(baselines: list[Baseline]) -> "Periods":
+        ends = [each.history.last for each in baselines]
+        last = max(int(each.ticks[-1]) for each in baselines)
+        remembered = max(_ERRORS, _CYCLES * max(each.season for each in baselines))
+        return Periods(min(ends) + 1, max(ends), last, remembered)
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    line: Array
+    paths: Array
+    is_open: Mask
+    past: Array  # up to the origin, like the next two
+    is_ordinary: Mask
+    misses: Array  # one period ahead
+    sizes: Array  # what a miss is measured against
+    season: int
+    ceiling: float = np.inf
+
+    @property
+    def errors(self) -> Array:
+        """Zero where there is none."""
+        return np.nan_to_num(self.misses / np.where(self.sizes > 0, self.sizes, np.nan))[-_ERRORS:]
+
+
+def term_of(baseline: Baseline, periods: Periods) -> Term:
+    history, forecast, season = baseline.history, baseline.forecast, baseline.season
+    ticks = np.arange(periods.first, periods.last + 1)
+    steps, horizon = ticks - history.last - 1, len(forecast.point)
+    is_open = steps >= 0
+    # A forecast that stops short of the others repeats its last cycle.
+    cycle = min(season, horizon)
+    steps = np.where(steps < horizon, steps, horizon - cycle + (steps - horizon) % cycle).clip(0)
+    actual = np.nan_to_num(history.replace(values=filled(history.values)).at(ticks))
+
+    def remembered(values: Array) -> Array:
+        padding = np.full(periods.remembered, np.nan)
+        return np.r_[padding, values, padding[: periods.origin - history.last]][-len(padding) :]
+
+    learned = remembered(baseline.learned)
+    return Term(
+        np.where(is_open, forecast.point[steps].clip(0), actual),
+        np.where(is_open, forecast.paths[:, steps], actual.astype(np.float32)),
+        is_open,
+        remembered(history.values),
+        np.isfinite(learned),
+        learned - remembered(baseline.summary.fitted),
+        _usual_sizes(learned, max(season, 5)),
+        season,
+        np.inf if history.ceiling is None else history.ceiling,
+    )
+
+
+def _usual_sizes(values: Array, width: int) -> Array:
+    """A running mean, so that the errors of a market that has grown count as its early ones do."""
+    sums, counts = (
+        np.convolve(each, np.ones(width), "same")
+        for each in (np.nan_to_num(values), np.isfinite(values))
+    )
+    return sums / np.maximum(counts, 1)
+
+
+def uncovered(total: Term, parts: list[Term]) -> tuple[Array, float]:
+    """For each season, the share of the total in no part; and how much it changes in a cycle.
+
+    It is that of the last ordinary cycle: a pandemic's mix of markets is no guide.
+    """
+    length = _CYCLES * total.season
+    whole = np.where(total.is_ordinary & (total.past > 0), total.past, np.nan)[-length:]
+    pasts = np.array([part.past[-length:] for part in parts])
+    covered = pasts.sum(axis=0)
+    if np.isnan(covered + whole).all():
+        covered = np.where(np.isnan(pasts).all(axis=0), np.nan, np.nansum(pasts, axis=0))
+    shares = (1 - covered / whole).reshape(_CYCLES, total.season)
+    if np.isnan(shares).all():
+        return np.zeros(total.season), 0
+    latest = shares[::-1][np.isfinite(shares[::-1]).argmax(axis=0), np.arange(total.season)]
+    latest[np.isnan(latest)] = np.nanmedian(latest)
+    return latest, float(np.nan_to_num(mean_of_known(np.diff(shares, axis=0) ** 2)) ** 0.5)
+
+
+def remainder_of(total: Term, parts: list[Term], periods: Periods) -> Term:
+    seasonal, change = uncovered(total, parts)
+    ticks = np.arange(periods.first, periods.last + 1)
+    share = seasonal.clip(0)[(ticks - periods.origin - 1) % total.season]
+    doubt = np.maximum(change, _LEAST_DOUBT * share) * (share > 0)
+    noise = np.random.default_rng(0).standard_normal((len(total.paths), 1))
+    is_open = np.any([each.is_open for each in (total, *parts)], axis=0)
+    actual = (total.line - sum(part.line for part in parts)).clip(0)
+    return Term(
+        np.where(is_open, share * total.line, actual),
+        np.where(is_open, (share + doubt * noise).clip(0) * total.paths, actual).astype(np.float32),
+        is_open,
+        total.past - sum(part.past for part in parts),
+        total.is_ordinary,
+        total.misses - sum(np.nan_to_num(part.misses) for part in parts),
+        total.sizes,
+        total.season,
+    )

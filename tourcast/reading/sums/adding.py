@@ -1,0 +1,66 @@
+"""Adds up series that need not start or end together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array, Mask, Ticks
+from tourcast.core.graph import longest_wait
+from tourcast.core.series import Series
+from tourcast.reading.timeline import trimmed
+
+
+def aligned(series: Sequence[Series]) -> tuple[int, Array]:
+    """The first tick of any, and a row of values for each."""
+    first, last = min(each.start for each in series), max(each.last for each in series)
+    rows = np.full((len(series), last + 1 - first), np.nan)
+    for row, each in zip(rows, series, strict=True):
+        row[each.start - first : each.last + 1 - first] = each.values
+    return first, rows
+
+
+def sums_by(groups: Ticks, values: Array | Mask, count: int) -> Array:
+    order = np.argsort(groups, kind="stable")
+    present, starts = np.unique(groups[order], return_index=True)
+    sums = np.zeros((count, *values.shape[1:]))
+    sums[present] = np.add.reduceat(values[order], starts, axis=0, dtype=float)
+    return sums
+
+
+def known_sums_by(groups: Ticks, values: Array, count: int) -> Array:
+    """NaN only where nothing in the group is known."""
+    sums = sums_by(groups, np.nan_to_num(values), count)
+    return np.where(sums_by(groups, np.isfinite(values), count) > 0, sums, np.nan)
+
+
+def awaited(values: Array, wait: int) -> Mask:
+    """Where a missing part makes its total unknown: in a gap, or not yet reported.
+
+    A part that begins well after the table, or that ended before the last `wait` periods, counts
+    for nothing. So do the gaps of a table that has rows only where somebody came.
+    """
+    is_known = np.isfinite(values)
+    has_begun = np.logical_or.accumulate(is_known, axis=-1)
+    has_begun |= has_begun[..., [min(values.shape[-1] // 10, 12)]]
+    goes_on = np.logical_or.accumulate(is_known[..., ::-1], axis=-1)[..., ::-1]
+    is_recent = is_known[..., -wait - 1 :].any(axis=-1, keepdims=True)
+    is_awaited = has_begun & ~is_known & (goes_on | is_recent)
+    is_sparse = is_awaited.sum() >= max(0.2 * has_begun.sum(), 3)
+    return is_awaited & ~is_sparse
+
+
+def total_of(rows: Array, is_awaited: Mask) -> Array:
+    is_unknown = is_awaited.any(axis=0) | np.isnan(rows).all(axis=0)
+    return np.where(is_unknown, np.nan, np.nansum(rows, axis=0))
+
+
+def summed(name: str, parts: Sequence[Series]) -> Series:
+    like, (first, rows) = parts[0], aligned(parts)
+    values = total_of(rows, awaited(rows, longest_wait(like.calendar)))
+    if np.isnan(values).all():
+        raise TourcastError("These series have no periods in common, so they cannot be added up.")
+    start, values = trimmed(first, values)
+    return Series.checked(
+        name=name, calendar=like.calendar, start=start, values=values, unit=like.unit
+    )

@@ -1,0 +1,101 @@
+"""Finds, from the figures alone, which rows of a table are sums of other rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tourcast.core.frozen import Array, Mask, Ticks
+from tourcast.core.progress import checkpoint
+
+MOST_ROWS = 400
+_MOST_PERIODS = 240
+_FEWEST_PERIODS = 6  # that all rows must share, for the other periods to be passed over
+_EXACT_SHARE = 0.75  # of the periods: the others may be provisional, and rounded more coarsely
+_PROVISIONAL = 0.03  # how far off a sum may be in those
+_TELLING_STEPS = 1000  # smaller figures can add up by chance
+
+Sums = dict[int, frozenset[int]]  # by row, the plain rows in it
+
+
+def step_of(values: Array) -> float:
+    """What the figures were rounded to, such as 0.1 or 100."""
+    known = values[np.isfinite(values) & (values != 0)][:2000]
+    for step in 10.0 ** np.arange(3, -6, -1):
+        is_round = np.abs(known / step - np.round(known / step)) < 1e-6
+        if is_round.sum() >= 0.9 * len(known):
+            return float(step)
+    return 0
+
+
+def is_sum(total: Array, sums: Array, step: float, terms: int | Ticks = 1) -> Mask | np.bool_:
+    """Along the last axis."""
+    is_telling = np.count_nonzero(total) >= 3 and total.sum() >= _TELLING_STEPS * min(step, 1)
+    gaps, rounding = np.abs(sums - total), 0.0002 * np.abs(total) + step * np.sqrt(terms)
+    is_exact = ((gaps <= rounding) & (total != 0)).sum(-1) >= _EXACT_SHARE * np.count_nonzero(total)
+    is_near = (gaps <= rounding + _PROVISIONAL * np.abs(total).mean()).all(axis=-1)
+    return is_exact & is_near & is_telling
+
+
+def subtotals(rows: Array) -> Sums:
+    """Each row that is a sum, smallest first. A missing value is NaN."""
+    if not 2 < len(rows) <= MOST_ROWS:
+        return {}
+    rows = rows[:, np.isfinite(rows).any(axis=0)][:, -_MOST_PERIODS:]
+    step, figures = step_of(rows), np.nan_to_num(rows)
+    found: Sums = {}
+    plain: list[int] = []
+    sizes = figures[:, _shared_periods(rows)].sum(axis=1)
+    for place in np.argsort(sizes, kind="stable").tolist():
+        checkpoint()
+        if figures[place].min() < 0 or not figures[place].any():
+            continue
+        ceiling = rows[place] * (1 + _PROVISIONAL) + step
+        smaller = {row for row in (*plain, *found) if not (rows[row] > ceiling).any()}
+        # A short table cannot tell many rows apart, so the subtotals stand in for theirs at first.
+        tops = nearest(smaller - found.keys(), {row: found[row] for row in smaller & found.keys()})
+        choices = dict.fromkeys([tops, tuple(sorted(smaller - found.keys()))])
+        terms = next((each for some in choices for each in _terms(rows, place, some, step)), None)
+        if terms is None:
+            plain.append(place)
+        else:
+            found[place] = frozenset().union(*(found.get(term, {term}) for term in terms))
+    return found
+
+
+def nearest(plain: set[int] | frozenset[int], sums: Sums) -> tuple[int, ...]:
+    """The plain rows, with the largest subtotals in place of theirs. None is counted twice."""
+    left, chosen = set(plain), []
+    for row in sorted(sums, key=lambda row: len(sums[row]))[::-1]:  # of equals, the later
+        if sums[row] <= left:
+            left -= sums[row]
+            chosen.append(row)
+    return tuple(sorted([*chosen, *left]))
+
+
+def _shared_periods(rows: Array) -> Mask:
+    """Those in which most rows are known: before a market is listed, it hides in another row."""
+    known = np.isfinite(rows).sum(axis=0)
+    return known >= np.sort(known)[-min(_FEWEST_PERIODS, len(known))]
+
+
+def _terms(rows: Array, place: int, others: tuple[int, ...], step: float) -> Iterator[list[int]]:
+    """Its neighbours below or above, or else whichever of the others fit it best."""
+    table = rows[[place, *others]][:, np.isfinite(rows[place])]
+    table = np.nan_to_num(table[:, _shared_periods(table)])
+    total, figures, numbers = table[0], table[1:], np.array(others, dtype=np.int64)
+    if not np.ptp(total) or figures.sum() < (1 - _PROVISIONAL) * total.sum():
+        return
+    for side in (np.flatnonzero(numbers > place), np.flatnonzero(numbers < place)[::-1]):
+        counts = np.arange(1, len(side) + 1)
+        if (fits := is_sum(total, figures[side].cumsum(axis=0), step, counts[:, None])).any():
+            sums = figures[side].cumsum(axis=0)
+            misses = np.where(fits, np.abs(sums - total).sum(axis=1), np.inf)
+            yield numbers[side[: misses.argmin() + 1]].tolist()
+    if len(others) > 2:
+        from scipy.optimize import nnls
+
+        is_term = nnls(figures.T, total, maxiter=50 * len(others))[0] > 0.5
+        # Among many rows and few periods, something always fits.
+        is_proven = is_term.sum() < np.count_nonzero(total)
+        if is_proven and is_sum(total, figures[is_term].sum(axis=0), step, int(is_term.sum())):
+            yield numbers[is_term].tolist()

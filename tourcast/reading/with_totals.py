@@ -1,0 +1,67 @@
+"""Hands the series of each table to `sums`, and labels the totals that it adds."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+
+from tourcast.core.limits import MAX_ADDED_TOTALS, MAX_SERIES
+from tourcast.core.series import Kind, Series
+from tourcast.reading.series_pieces import Piece
+from tourcast.reading.sums.levels import Added, Totals
+from tourcast.reading.sums.table import Table
+from tourcast.reading.timeline import gap_notes, trimmed
+from tourcast.reading.words import TOTAL
+
+
+@dataclass
+class Totalled:
+    """The added totals are numbered on from the series that were given."""
+
+    series: list[Series] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
+    parts: dict[int, list[int]] = field(default_factory=dict)
+    is_cut_short: bool = False
+
+
+def totalled(series: list[Series], pieces: list[Piece]) -> Totalled:
+    tables = defaultdict(list)
+    for place, (each, piece) in enumerate(zip(series, pieces, strict=True)):
+        if each.kind is Kind.COUNT:
+            tables[piece.context, each.calendar, tuple(name for name, _ in each.keys)].append(place)
+    found, room = Totalled(), min(MAX_ADDED_TOTALS, MAX_SERIES - len(series))
+    for places in (each for each in tables.values() if each[1:]):
+        cube = pieces[places[0]].cube
+        listed = [key.name for key in (*cube.keys, *cube.coarser)]
+        table = Table([series[place] for place in places], listed, cube.is_records)
+        totals = Totals(table, room - len(found.series))
+        uses = Counter(member for key in table.keys for member in key.members)
+        for added in totals.added:
+            piece = pieces[places[added.rows[0]]]
+            places.append(len(series) + len(found.series))
+            found.series.append(_series(table, added))
+            found.pieces.append(replace(piece, labels=_labels(table, added, piece, uses)))
+        found.parts |= {places[row]: [places[p] for p in at] for row, at in totals.parts.items()}
+        found.is_cut_short |= totals.is_cut_short
+    return found
+
+
+def _series(table: Table, added: Added) -> Series:
+    like, (start, values) = table.series[added.rows[0]], trimmed(table.first, added.values)
+    shared = set(like.keys).intersection(*(table.series[row].keys for row in added.rows))
+    keys = [pair for pair in like.keys if pair in shared]
+    notes = gap_notes(like.calendar, start, values)
+    return like.replace(start=start, values=values, keys=keys, notes=notes)
+
+
+def _labels(table: Table, added: Added, piece: Piece, uses: Counter[str]) -> tuple[str, ...]:
+    """The piece's own labels, but for the keys that were added up."""
+    labels = dict(zip((name for name, _ in piece.labelled), piece.labels, strict=False))
+    pairs = list(zip(table.dimensions, added.crossing, strict=True))
+    is_grand = not any(level for dimension, level in pairs if dimension.can_add)
+    for dimension, level in pairs:
+        member = level.members[level.codes[added.rows[0]]] if level else TOTAL * is_grand
+        # Where people come from and where they go can have the same names.
+        is_unclear = level is not None and dimension.can_add and (uses[member] > 1 or not member)
+        if level is not dimension.key:
+            labels |= {key.name: "" for key in dimension.coarser if key.name in labels}
+        labels[dimension.key.name] = f"{level.name} {member}" if level and is_unclear else member
+    return tuple(labels.values())

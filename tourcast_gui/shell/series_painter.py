@@ -1,0 +1,119 @@
+"""Draws a row of the list of series, with its sparkline and its mark for attention."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QToolTip
+
+from tourcast.project.checks import Level
+from tourcast.project.model import Project
+from tourcast_gui.shell.series_view import ARROW, SeriesView, indent_of
+from tourcast_gui.state.document import Document
+from tourcast_gui.widgets import theme
+from tourcast_gui.widgets.formatting import tooltip
+from tourcast_gui.widgets.table import Index
+
+_SPARK_WIDTH, _SPARK_POINTS, _MARK = 54, 60, 14
+_ROOM_FOR_SPARK = 175
+_SHORT_NAME, _ROOM_FOR_LONG_NAME = 18, 90  # letters; and the pixels more that longer ones need
+
+
+class SeriesPainter(QStyledItemDelegate):
+    def __init__(self, document: Document, view: SeriesView) -> None:
+        super().__init__(view)
+        self._document, self._view = document, view
+        self._lines, self._margin = 1, 8
+
+    def fit(self, project: Project) -> None:
+        self._lines = 1 + any(len(name) > _SHORT_NAME for name in project.by_name)
+        self._margin = ARROW + 2 if project.totals else 8
+
+    def sizeHint(self, option: Any, index: Index) -> QSize:
+        return QSize(100, self._lines * (option.fontMetrics.height() - 4) + 18)
+
+    def helpEvent(self, event: Any, view: Any, option: Any, index: Index) -> bool:
+        if event.type() == QEvent.Type.ToolTip and index.isValid():
+            reason = self._document.forecasts.attention(index.data()).reason
+            QToolTip.showText(event.globalPos(), tooltip(f"{index.data()}\n{reason}".strip()), view)
+        return True
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        colours, row = theme.colours(), self._view.rows[index.row()]
+        name, is_target = row.name, index.row() == self._view.target
+        box: QRect = option.rect
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        is_selected = option.state & QStyle.StateFlag.State_Selected
+        if is_selected or is_target or option.state & QStyle.StateFlag.State_MouseOver:
+            has_focus = option.state & QStyle.StateFlag.State_HasFocus
+            painter.setPen(theme.tint(colours.accent, 1 if is_target else 0.6 if has_focus else 0))
+            painter.setBrush(QColor(colours.selection if is_selected else colours.grid))
+            painter.drawRoundedRect(QRectF(box).adjusted(0.5, 1.5, -0.5, -1.5), 5, 5)
+        needed = _ROOM_FOR_SPARK + _ROOM_FOR_LONG_NAME * (self._lines - 1)
+        spark = _SPARK_WIDTH if box.width() >= needed else 0
+        if spark:
+            place = QRectF(box.right() - spark - 5, box.top() + 7, spark, box.height() - 14)
+            self._sparkline(painter, place, name)
+        text = box.adjusted(self._margin + indent_of(row), 0, -spark - 10, 0)
+        if row.is_open is not None:
+            _arrow(painter, QPointF(text.left() - ARROW / 2, box.center().y() + 1), row.is_open)
+        font = QFont(option.font)
+        level = self._document.forecasts.attention(name).level
+        if level >= Level.DOUBTFUL:
+            mark = QRectF(text.right() - _MARK, box.center().y() + 1 - _MARK / 2, _MARK, _MARK)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.error if level is Level.FAILED else colours.warning))
+            painter.drawEllipse(mark)
+            painter.setPen(QColor(colours.surface))
+            painter.setFont(QFont(font.family(), 8, QFont.Weight.Bold))
+            painter.drawText(
+                mark, Qt.AlignmentFlag.AlignCenter, "×" if level is Level.FAILED else "!"
+            )
+            text.setRight(text.right() - _MARK - 3)
+        font.setBold(name in self._document.project.totals)
+        painter.setFont(font)
+        painter.setPen(QColor(colours.text))
+        shown = _fitted(name, painter.fontMetrics(), text.width(), self._lines)
+        painter.drawText(text, Qt.AlignmentFlag.AlignVCenter, shown)
+        painter.restore()
+
+    def _sparkline(self, painter: QPainter, box: QRectF, name: str) -> None:
+        colours, baseline = theme.colours(), self._document.forecasts.baselines.get(name)
+        series = baseline.history if baseline else self._document.project.entry(name).series
+        span = series.calendar.default_horizon
+        past = series.values[-2 * span :]
+        values = np.r_[past, baseline.forecast.point[:span] if baseline else []]
+        places = np.flatnonzero(np.isfinite(values))
+        places = places[:: len(places) // (_SPARK_POINTS * 2) + 1]
+        if not places.size:
+            return
+        known = values[places]
+        x = box.left() + box.width() * places / (len(past) + span)
+        y = box.bottom() - box.height() * (known - known.min()) / (np.ptp(known) or 1)
+        points = [QPointF(*point) for point in zip(x.tolist(), y.tolist(), strict=True)]
+        split = int(np.searchsorted(places, len(past)))
+        for part, colour in (
+            (points[:split], colours.muted),
+            (points[split - 1 :], colours.forecast),
+        ):
+            painter.setPen(QPen(QColor(colour), 1))
+            painter.drawPolyline(part)
+
+
+def _arrow(painter: QPainter, centre: QPointF, is_open: bool) -> None:
+    corners = ((-3.5, -1.5), (0, 2), (3.5, -1.5)) if is_open else ((-2, -3.5), (1.5, 0), (-2, 3.5))
+    painter.setPen(QPen(QColor(theme.colours().muted), 1.4))
+    painter.drawPolyline([centre + QPointF(*corner) for corner in corners])
+
+
+def _fitted(name: str, metrics: QFontMetrics, width: int, lines: int) -> str:
+    """On one line or two, broken between words, with "…" for what finds no room."""
+    words, count = name.split(), 0
+    while lines > 1 and count < len(words):
+        if metrics.horizontalAdvance(" ".join(words[: count + 1])) > width:
+            break
+        count += 1
+    rest = metrics.elidedText(" ".join(words[count:]), Qt.TextElideMode.ElideMiddle, width)
+    return f"{' '.join(words[:count])}\n{rest}".strip()
