@@ -101,7 +101,7 @@ class Report:
 
     @cached_property
     def by_importance(self) -> list[Subject]:
-        """Larger totals first, and drivers last; otherwise in the project's order."""
+        """Totals before their parts, and drivers last; otherwise in the project's order."""
         graph = self.project.graph
         drivers = {driver.series for each in self.subjects for driver in each.plan.drivers}
         return sorted(
@@ -109,8 +109,8 @@ class Report:
             key=lambda each: (
                 each.name in drivers,
                 each.name not in graph.group_of,
-                -len(graph.leaves(each.name)),
                 graph.depth(each.name),
+                0 if graph.depth(each.name) else -len(graph.leaves(each.name)),
             ),
         )
 
