@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile \
 	--constraint constraints.txt --editable
 
-.PHONY: run test lint installer smoke
+.PHONY: run test lint installer smoke train
 .DELETE_ON_ERROR:
 
 run: $(VENV)/.run
@@ -31,11 +31,20 @@ installer:
 	@$(MAKE) --no-print-directory VENV=.venv-bundle PYTHON=$(BUNDLE_PYTHON) .venv-bundle/.bundle
 	.venv-bundle/bin/python build/installer.py
 
+# The same seed gives the same weights. CORPUS names the monthly series, if they are elsewhere.
+train:
+	@$(MAKE) --no-print-directory VENV=.venv-train .venv-train/.train
+	OPENBLAS_NUM_THREADS=1 .venv-train/bin/python -m training $(if $(CORPUS),--corpus "$(CORPUS)")
+
 smoke:
 	@sh build/smoke.sh
 
 $(VENV)/.bundle: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) ".[bundle]"
+	@touch $@
+
+$(VENV)/.train: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) ".[train]"
 	@touch $@
 
 $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/pip

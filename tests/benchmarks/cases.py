@@ -3,20 +3,35 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from tests.samples import shared_series
+from tests.samples import monthly, shared_file, shared_series
 from tourcast.core.periods import MONTHLY, QUARTERLY, YEARLY
 from tourcast.core.series import Series
 
 CALENDARS = {"monthly": MONTHLY, "quarterly": QUARTERLY, "yearly": YEARLY}
-HOTELS = ("germany", "portugal", "greece", "austria", "italy", "netherlands", "belgium")
-TODAY = ("brazil", "japan", "south_korea", *(f"{country}_hotels" for country in HOTELS))
+HOTELS = {
+    "germany": "DE",
+    "portugal": "PT",
+    "greece": "EL",
+    "austria": "AT",
+    "italy": "IT",
+    "netherlands": "NL",
+    "belgium": "BE",
+}
+NATIONAL = {"brazil": "", "japan": "JP", "south_korea": ""}  # each with its group in the corpus
+NATIONAL |= {f"{country}_hotels": group for country, group in HOTELS.items()}
 
 
 @dataclass(frozen=True)
 class Case:
     past: Series
     future: np.ndarray
+    group: str = ""  # its publisher or country in the corpus
+
+    @property
+    def origin(self):
+        return self.past.calendar.label(self.past.last)
 
     @property
     def season(self):
@@ -24,7 +39,7 @@ class Case:
 
     def for_peers(self):
         return {
-            "values": self.past.values.tolist(),
+            "values": [None if np.isnan(value) else value for value in self.past.values.tolist()],
             "first": str(self.past.calendar.starts(self.past.start)),
             "season": self.season,
             "horizon": len(self.future),
@@ -48,6 +63,24 @@ def competition(frequency, validation=False):
 def after_the_pandemic(origin):
     """From 2005 to `origin`, and the next 12 months, for the series that have them all."""
     tick = MONTHLY.span(origin)[1]
-    whole = [shared_series(name, "2005") for name in TODAY]
-    cases = [Case(s.between(s.start, tick), s.at(tick + 1 + np.arange(12))) for s in whole]
+    whole = {name: shared_series(name, "2005") for name in NATIONAL}
+    cases = [
+        Case(s.between(s.start, tick), s.at(tick + 1 + np.arange(12)), NATIONAL[name])
+        for name, s in whole.items()
+    ]
     return [case for case in cases if np.isfinite(case.future).all()]
+
+
+def todays_cases(origins, horizon, first=None):
+    """Wherever the 24 months before the origin, and all after it, are known."""
+    table = pd.read_csv(shared_file("corpus/today.csv"), index_col=0)
+    cases = []
+    for origin in origins:
+        end = table.index.get_loc(origin) + 1
+        for name, column in table.items():
+            if column.iloc[end - 24 : end + horizon].notna().all():
+                past = column.loc[first:origin]
+                past = past.loc[past.first_valid_index() :]
+                future = column.iloc[end : end + horizon].to_numpy()
+                cases.append(Case(monthly(past, name, past.index[0]), future, name.split(" |")[0]))
+    return cases

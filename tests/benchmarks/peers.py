@@ -17,7 +17,7 @@ def ask_peer(script, job):
     if path.suffix == ".R":
         interpreter = "Rscript"
     elif not (interpreter := os.environ.get("PEERS_PYTHON")):
-        raise SystemExit("Set PEERS_PYTHON to a Python that has statsforecast and prophet.")
+        raise SystemExit("Set PEERS_PYTHON to a Python that has the peers: see docs/benchmarks.md.")
     done = subprocess.run(
         [interpreter, path],
         input=json.dumps(job),

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import pytest
 from pytest import approx
 
 from tests.samples import DATA
@@ -14,13 +15,20 @@ from tourcast.reading.source import ReadRequest
 
 
 @cache
-def baseline(name):
+def baseline(name, horizon=None):
     (series,) = read_files(ReadRequest(paths=(DATA / "awkward" / f"{name}.csv",))).series
-    return compute_baseline(Request(series=series, horizon=series.calendar.default_horizon))
+    return compute_baseline(
+        Request(series=series, horizon=horizon or series.calendar.default_horizon)
+    )
 
 
 def point(name):
     return baseline(name).forecast.point
+
+
+def years(name, count):
+    per_year = round(baseline(name).history.calendar.per_year)
+    return baseline(name, count * per_year).forecast.point.reshape(count, per_year).sum(axis=1)
 
 
 def notes(name):
@@ -91,4 +99,83 @@ def test_ends_in_lockdown():
     assert "ends inside an interruption" in notes("ends_in_lockdown")
     normal_year = baseline("ends_in_lockdown").history.values[-24:-12]
     shares = point("ends_in_lockdown") / np.tile(normal_year, 2)
-    assert shares[3] > shares[0] and shares[15] > shares[11]  # April is no longer a collapse
+    assert shares[3] > shares[11] / 3 and shares[15] > shares[11]  # April is no longer a collapse
+    assert (np.diff(years("ends_in_lockdown", 3)) > 0).all()
+
+
+@pytest.mark.parametrize("name", ["starts_jan_2020", "starts_apr_2020"])
+def test_a_start_in_the_pandemic(name):
+    assert years(name, 5) == approx(122_000, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("name", "low", "high"),
+    [
+        ("closed_winter_dash", 79_000, 85_000),
+        ("trailing_zeros", 117_000, 125_000),
+        ("month_to_date", 117_000, 125_000),
+        ("small_counts", 24, 33),
+        ("cruise_calls", 8_000, 16_000),
+        ("collapsed_market", 11_400, 12_600),
+    ],
+)
+def test_the_next_two_years(name, low, high):
+    assert low < years(name, 2).min() <= years(name, 2).max() < high
+    assert all(each.kind != "interruption" for each in baseline(name).exclusions)
+
+
+def test_closed_winter_dash():
+    months = baseline("closed_winter_dash").ticks % 12
+    np.testing.assert_array_equal(point("closed_winter_dash") > 0, (months > 2) & (months < 10))
+
+
+def test_december_january_only():
+    found = baseline("december_january_only", 365)
+    days = np.array(found.history.calendar.labels(found.ticks))
+    is_winter = (days >= "2023-12-01") & (days <= "2024-01-31")
+    assert np.sum((found.forecast.point > 0) != is_winter) <= 1
+    assert "2023-12-23" <= days[found.forecast.point.argmax()] <= "2024-01-01"
+
+
+@pytest.mark.parametrize("name", ["weekends_stop_zeros", "weekends_stop_rows_absent"])
+def test_weekends_stop(name):
+    found = baseline(name)
+    is_weekday = np.is_busday(found.history.calendar.starts(found.ticks).astype("datetime64[D]"))
+    assert point(name) == approx(300 * is_weekday, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("name", "first"), [("trailing_zeros", "2019-10"), ("daily_rest_of_month_zero", "2019-12-12")]
+)
+def test_zeros_at_the_end_are_not_reported_yet(name, first):
+    found = baseline(name)
+    assert found.history.calendar.label(found.ticks[0]) == first
+    assert point(name)[0] == approx(found.history.values[-1], rel=0.2)
+    assert "not reported yet" in notes(name)
+
+
+def test_month_to_date():
+    assert "Dec 2019 is probably incomplete" in notes("month_to_date")
+
+
+def test_erratic_24():
+    low, high = interval(baseline("erratic_24").forecast.paths, 80)
+    assert point("erratic_24").max() < 1.3 * point("erratic_24").min()
+    assert (high > 3 * low).all()
+    assert not baseline("erratic_24").exclusions
+
+
+def test_flat_and_falling_series():
+    assert (np.diff([61, *years("yearly_decline", 5)]) < 0).all()
+    assert years("yearly_flat", 5) == approx(1000, rel=0.05)
+    assert years("mature", 10) == approx(120_500, rel=0.1)
+
+
+def test_fast_yearly_growth():
+    high = interval(baseline("fast_yearly_growth").forecast.paths, 95)[1]
+    assert (high > 7603 * 1.28 ** np.arange(1, 6)).all()
+
+
+def test_biennial():
+    assert "Every second May" in notes("biennial")
+    assert point("biennial")[[4, 16]] == approx([19_000, 10_500], rel=0.05)

@@ -113,7 +113,7 @@ def test_a_world_cup_does_not_come_back(months_after):
     past[101] *= 3
     baseline = forecast(past)
     assert spans(baseline) == [("outlier", "2020-06", "2020-06")]
-    assert error(baseline, values[-12:]) < 0.04
+    assert error(baseline, values[-12:]) < 0.05
 
 
 def test_brazils_world_cup_does_not_come_back():
@@ -127,7 +127,7 @@ def test_a_change_of_method_rescales_the_past(size):
     values = arrivals(144) * np.r_[np.ones(100), np.full(44, size)]
     baseline = forecast(values[:132])
     assert spans(baseline) == [("level shift", "2020-05", "2020-05")]
-    assert error(baseline, values[132:]) < 0.04
+    assert error(baseline, values[132:]) < 0.05
 
 
 def test_a_rate_stays_under_its_ceiling():

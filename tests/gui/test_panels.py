@@ -59,11 +59,12 @@ def test_orders_and_layers_are_in_view_under_auto_and_editing_stores_the_combina
     assert layers.isVisible()
     assert not orders["criterion"].isVisible()
     chosen = next(each.chosen for each in summary.members if "p" in each.chosen)
-    assert orders["q"].control.currentText() == f"Auto ({chosen['q']})"
+    assert orders["q"].control.currentText() == str(chosen["q"])
     weights = [float(card.weight.text().rstrip("%") or 0) for card in cards]
     assert sum(weights) == pytest.approx(100, abs=len(cards) / 2)
 
     choose(orders["q"].control, "2")
+    network.enabled.click()
     layers.add.click()
     layers.steppers[1].setValue(3)
     stored = document.method.model

@@ -30,7 +30,7 @@ def test_more_weights_are_shrunk_toward_equal():
 
 
 def test_a_member_that_errs_twice_as_much_counts_a_quarter():
-    assert recent_trust(np.array([[0.5], [1.0], [-2.0]]), 8) == approx([1, 1, 0.25])
+    assert recent_trust(np.array([[0.5], [1.0], [-2.0]]), 8, np.median) == approx([1, 1, 0.25])
 
 
 def test_weights_come_from_periods_that_the_members_had_not_seen():

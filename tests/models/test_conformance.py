@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.samples import arrivals
+from tests.samples import arrivals, monthly
 from tourcast.core.errors import Cancelled, TourcastError
 from tourcast.core.progress import watched_by
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.forecasting.request import Method, Request
 from tourcast.models.fitting.base import History
 from tourcast.models.fitting.registry import MODELS, spec_from
 
@@ -75,7 +77,9 @@ def test_gaps_keep_the_calendar(spec):
 
 def test_closed_seasons_stay_closed(spec):
     is_open = np.arange(96 + HORIZON) % 12 > 2
-    forecast = checked_forecast(spec, history(arrivals() * is_open[:96]))
+    series = monthly(arrivals() * is_open[:96])
+    request = Request(series=series, horizon=HORIZON, method=Method(model=spec))
+    forecast = compute_baseline(request).forecast
     np.testing.assert_array_equal(forecast.point > 0, is_open[96:])
     assert not forecast.paths[:, ~is_open[96:]].any()
 
@@ -89,7 +93,7 @@ def test_sparse_counts_and_negative_values(spec):
     counts = np.random.default_rng(3).poisson(0.6, 84)
     assert checked_forecast(spec, history(counts)).point.max() < 10
     balance = history(arrivals() - 13_000, floor=-np.inf)
-    if spec.name == "growth":
+    if spec.name in ("growth", "learned"):
         with pytest.raises(TourcastError, match="below zero"):
             spec.fit(balance)
     else:

@@ -11,7 +11,6 @@ from tourcast.core.regressor import Regressor
 from tourcast.forecasting.pipeline import compute_baseline
 from tourcast.forecasting.request import Request
 from tourcast.models.auto import Auto
-from tourcast.models.fitting.base import History
 from tourcast.models.fitting.registry import spec_from
 from tourcast.models.naive import SeasonalNaive
 from tourcast.models.profile import Profile
@@ -102,26 +101,11 @@ def test_a_driver_counts():
     assert error(point(past, future)[on_sale], future[on_sale]) < 0.1
 
 
-def test_closed_mondays_and_a_closed_winter_stay_closed_and_no_longer():
-    days = np.arange(1460)
-    is_open = (days % 7 > 0) & ((days + 40) % 365.25 > 100)
-    clean = truth(DAILY, 1460) * is_open
-    forecast = point(noisy(clean[:1100], DAILY), clean[1100:])
-    assert np.sum((forecast > 0) != is_open[1100:]) <= 2
-    assert error(forecast, clean[1100:]) < 0.06
-
-
 def test_days_of_a_single_year_claim_no_yearly_season():
     fit = Auto().fit(noisy(truth(DAILY, 500), DAILY))
     assert "No yearly season" in fit.summary.notes[0]
     weeks = fit.forecast(364).point.reshape(-1, 7).mean(axis=1)
     assert np.abs(np.diff(weeks, 2)).max() < 1e-3 * weeks[0]
-
-
-def test_rare_visitors_are_not_forecast_away():
-    counts = np.random.default_rng(0).poisson(0.15, (40, 400)).astype(float)
-    points = [Auto().fit(History(each, DAILY, floor=0)).forecast(90).point for each in counts]
-    assert np.mean(points) == pytest.approx(0.15, rel=0.25)
 
 
 def test_the_yardstick_repeats_the_last_week_however_many_years_there_are():

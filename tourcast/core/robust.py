@@ -9,10 +9,10 @@ def median(values: Array) -> Array:
     """Along the last axis."""
     if not values.shape[-1]:
         return np.full(values.shape[:-1], np.nan)
-    ordered = np.sort(values)  # NaN sorts last
-    count = np.isfinite(ordered).sum(axis=-1, keepdims=True)
-    middle = np.concatenate([np.maximum(count - 1, 0) // 2, count // 2], axis=-1)
-    return np.take_along_axis(ordered, middle, axis=-1).mean(axis=-1)
+    ordered = np.sort(values.reshape(-1, values.shape[-1]))  # NaN sorts last
+    rows, count = np.arange(len(ordered)), np.isfinite(ordered).sum(axis=1)
+    middle = (ordered[rows, (count - 1) // 2] + ordered[rows, count // 2]) / 2
+    return middle.reshape(values.shape[:-1])[()]
 
 
 def spread(deviations: Array) -> Array:
@@ -22,9 +22,10 @@ def spread(deviations: Array) -> Array:
 
 def neighbours(values: Array, before: int, after: int, stride: int = 1) -> Array:
     """(periods, neighbours): the values around each period, itself left out."""
-    padded = np.pad(values, (before * stride, after * stride), constant_values=np.nan)
-    windows = np.lib.stride_tricks.sliding_window_view(padded, (before + after) * stride + 1)
-    return np.delete(windows[:, ::stride], before, axis=1)
+    padded = np.full(len(values) + (before + after) * stride, np.nan)
+    padded[before * stride :][: len(values)] = values
+    offsets = np.array([step * stride for step in range(before + after + 1) if step != before])
+    return padded[np.arange(len(values))[:, None] + offsets]
 
 
 def logs(values: Array) -> Array:

@@ -99,7 +99,9 @@ def _as_of(request: Request, origin: int, horizon: int) -> Request:
     return request.replace(
         series=series.between(series.start, origin),
         horizon=horizon,
-        training=request.training.replace(recovery=None),
+        training=request.training.replace(
+            recovery=None, final_through=series.calendar.label(origin)
+        ),
         drivers=tuple(
             driver.between(driver.start, max(origin, driver.start)) for driver in request.drivers
         ),

@@ -21,6 +21,7 @@ class Baseline:
     exclusions: tuple[Exclusion, ...]  # found or typed
     is_recovering: bool  # ends inside an interruption or its recovery: offer `Training.recovery`
     notes: tuple[str, ...]  # all of them, from reading to fitting
+    unreported: int = 0  # zeros cut from the end as not reported yet: offer `final_through`
 
     @property
     def ticks(self) -> Ticks:

@@ -12,7 +12,9 @@ from tourcast.core.limits import MAX_HORIZON
 from tourcast.core.regressor import Regressor
 from tourcast.core.series import Series
 from tourcast.forecasting.baseline import Baseline
-from tourcast.forecasting.preparing.prepare import Preparation
+from tourcast.forecasting.preparing.prepare import prepare
+from tourcast.forecasting.preparing.step import Setting
+from tourcast.forecasting.preparing.unreported import unreported_note, unreported_periods
 from tourcast.forecasting.request import Request, Training
 from tourcast.models.fitting.base import History, Summary
 from tourcast.models.fitting.gaps import filled
@@ -41,11 +43,13 @@ def training_series(series: Series, training: Training) -> Series:
 
 
 def compute_baseline(request: Request) -> Baseline:
-    series = training_series(request.series, request.training)
+    typed = training_series(request.series, request.training)
+    unreported = unreported_periods(typed, request.training)
+    series = typed.between(typed.start, typed.last - unreported) if unreported else typed
     ticks = np.arange(series.start, series.last + request.horizon + 1)
     places = tuple(filter(None, (request.method.country, *request.method.origins)))
     holidays = holiday_regressors(series.calendar, ticks, places)
-    prepared = Preparation(series, request.training, request.horizon, places)
+    prepared = prepare(Setting(series, request.training, request.horizon, places))
     if np.isnan(prepared.kept).all():
         raise TourcastError(
             "Every period is left out of the fit, so there is nothing to learn from."
@@ -60,9 +64,12 @@ def compute_baseline(request: Request) -> Baseline:
         partners=_partners(request, series, prepared.kept),
         floor=floor,
         tick_of=lambda period: series.calendar.span(period)[0],
+        is_sparse=prepared.is_sparse,
+        observed=prepared.observed,
     )
     fit = request.method.model.fit(history)
-    forecast = prepared.restore(fit.forecast(request.horizon))
+    specs = [each.spec for each in (fit.summary, *fit.summary.members)]
+    forecast = prepared.restore(fit.forecast(request.horizon), any(s.is_pretrained for s in specs))
     ceiling = np.inf if series.ceiling is None else series.ceiling
     return Baseline(
         history=series,
@@ -75,10 +82,12 @@ def compute_baseline(request: Request) -> Baseline:
             paths=forecast.paths.clip(max(floor, -_HUGE), min(ceiling, _HUGE)).astype(np.float32),
             members=tuple(line.clip(floor, ceiling) for line in forecast.members),
         ),
-        exclusions=tuple(prepared.exclusions),
-        is_recovering=prepared.is_recovering,
+        exclusions=prepared.exclusions,
+        is_recovering=prepared.recovery is not None,
+        unreported=unreported,
         notes=(
             *series.notes,
+            *([unreported_note(typed, unreported)] if unreported else ()),
             *_season_note(series, prepared.kept),
             *prepared.notes,
             *driver_notes,

@@ -51,6 +51,7 @@ class Training(Frozen):
     corrections: tuple[Correction, ...] = ()
     exclusions: tuple[Exclusion, ...] | None = None  # None: Tourcast finds them
     recovery: Recovery | None = None
+    final_through: PeriodText | None = None  # until then, a zero or a low figure is really so
 
 
 class Request(Frozen):

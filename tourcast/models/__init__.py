@@ -6,6 +6,7 @@ from tourcast.models.combining.combination import Combination
 from tourcast.models.ets.model import Ets
 from tourcast.models.fitting.registry import register
 from tourcast.models.growth import Growth
+from tourcast.models.learned.model import Learned
 from tourcast.models.naive import SeasonalNaive
 from tourcast.models.networks.specs import Mlp, Nnar, PeriodicAr
 from tourcast.models.profile import Profile
@@ -18,6 +19,7 @@ from tourcast.models.var import Var
 register(
     Auto,
     Combination,
+    Learned,
     Sarima,
     Mlp,
     Nnar,

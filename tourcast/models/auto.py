@@ -2,16 +2,20 @@
 
 from typing import ClassVar, Literal
 
-from tourcast.models import auto_short_periods as short_periods
+import numpy as np
+
 from tourcast.models.combining.combination import Combination, Member
 from tourcast.models.ets.model import Ets
 from tourcast.models.fitting.base import Fit, History, Spec
-from tourcast.models.fitting.differencing import is_seasonal
-from tourcast.models.growth import Growth
+from tourcast.models.learned.model import Learned
 from tourcast.models.naive import SeasonalNaive
 from tourcast.models.networks.specs import Mlp
+from tourcast.models.profile import Profile
 from tourcast.models.sarima.model import Sarima
 from tourcast.models.theta import Theta
+
+_BACKBONE_WEIGHT = 5  # against 1 for SARIMA: chosen on validation data
+_SARIMA_YEARS = 10  # older years cost time, and bring a trend that is over
 
 
 class Auto(Spec):
@@ -22,62 +26,53 @@ class Auto(Spec):
 
     def fit(self, history: History) -> Fit:
         if history.has_short_periods:
-            return short_periods.recipe(history).fit(history)
-        members = _seasonal(history) if history.seasons else _yearly(history)
-        if any(not regressor.is_holiday for regressor in history.regressors):
-            members = tuple(map(_favouring_drivers, members))
-        return Combination(members=members, rule="weighted mean").fit(history)
+            return _for_short_periods(history).fit(history)
+        if history.known and np.nanmin(history.values) < 0:
+            return _combined("mean", Sarima(), Ets(), Theta(), SeasonalNaive()).fit(history)
+        return _around_the_network(history).fit(history)
 
 
-def _yearly(history: History) -> tuple[Member, ...]:
-    """So few values cannot support much more than a growth rate."""
-    return (
-        Member(spec=Growth(usual_growth=4.5), weight=12),
-        Member(spec=Sarima(p=0, d=1, q=0, drift=True, transform="none")),
-        Member(spec=Ets(trend="additive")),
-        Member(spec=Theta(), enabled=history.known < 8),
-        Member(spec=Mlp(), enabled=False),
-        Member(spec=SeasonalNaive(), enabled=history.known < 3),
-    )
+def _around_the_network(history: History) -> Combination:
+    sarima, spare = Member(spec=_steady_sarima(history)), Member(spec=Mlp(), enabled=False)
+    if _has_drivers(history):
+        members = (Member(spec=Learned(), weight=0.2), sarima, spare)
+        return Combination(members=members, rule="weighted mean")
+    members = (Member(spec=Learned(), weight=_BACKBONE_WEIGHT), sarima, spare)
+    return Combination(members=members, rule="guarded mean")
 
 
-def _seasonal(history: History) -> tuple[Member, ...]:
-    per_year = history.per_year
-    if history.known < 2 * per_year:
-        has_one_year = history.known >= per_year
-        return (
-            Member(spec=SeasonalNaive(), weight=10 if has_one_year else 1),
-            Member(spec=Sarima()),
-            Member(spec=Ets()),
-            Member(spec=Theta()),
-            Member(spec=Mlp()),
-        )
-    seasonal = int(is_seasonal(history.values, history.season))
-    # This one returns to its trend after a shock, where the one with d = 1 stays at the new level.
-    reverting = Sarima(
-        p=1,
-        d=0,
-        q=1,
-        seasonal_p=0,
-        seasonal_d=seasonal,
-        seasonal_q=seasonal,
-        drift=True,
-        transform="none",
-    )
-    return (
-        Member(spec=Sarima(d=1)),
-        Member(spec=reverting, enabled=history.known > 2 * per_year + 3),
-        Member(spec=Mlp(), weight=0.5),
-        Member(spec=Growth(), weight=2, far_weight=7),
-        Member(spec=Ets(trend="additive", transform="sqrt")),
-        Member(spec=Ets(), far_weight=0.5),
-        Member(spec=Theta(cycles=6, trend_share=1), weight=0.5),
-        Member(spec=SeasonalNaive(), enabled=False),
-    )
+def _steady_sarima(history: History) -> Sarima:
+    """It returns to its trend after a shock, which the network is slower to do."""
+    if not history.seasons:
+        return Sarima(p=0, d=1, q=0, drift=True, transform="none")
+    if history.known < 3 * history.per_year:
+        return Sarima()
+    latest = round(_SARIMA_YEARS * history.per_year)
+    orders = {"p": 1, "d": 0, "q": 0, "seasonal_p": 0, "seasonal_d": 1, "seasonal_q": 1}
+    return Sarima.checked(**orders, drift=True, transform="none", latest=latest)
 
 
-def _favouring_drivers(member: Member) -> Member:
-    """A planner who adds a driver expects it to count, and most members cannot see it."""
-    if member.spec.takes_drivers:
-        return member.replace(enabled=True)
-    return member.replace(weight=member.weight / 10, far_weight=None)
+def _for_short_periods(history: History) -> Combination:
+    if history.known < 8:
+        return _combined("mean", SeasonalNaive())
+    # With a difference, SARIMA would carry the last hours' level through every later day.
+    sarima = Sarima(d=0 if history.day > 1 else None)
+    if _has_drivers(history):
+        members = (Member(spec=sarima, weight=10), Member(spec=Profile()))
+        return Combination(members=members, rule="weighted mean")
+    if history.day > 1:
+        return _combined("median", Profile(), sarima, SeasonalNaive())
+    if history.is_sparse:
+        # A few quiet weeks are chance here, so the level needs a long memory.
+        return _combined("mean", Sarima(d=0), Theta())
+    if history.whole_seasons:
+        return _combined("mean", Profile(), Theta())
+    return _combined("mean", Profile(), Theta(), sarima)
+
+
+def _has_drivers(history: History) -> bool:
+    return any(not regressor.is_holiday for regressor in history.regressors)
+
+
+def _combined(rule: Literal["mean", "median"], *specs: Spec) -> Combination:
+    return Combination(members=tuple(Member(spec=spec) for spec in specs), rule=rule)

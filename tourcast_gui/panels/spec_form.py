@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
-from tourcast.models.combining.combination import Member
+from tourcast.models.combining.combination import WEIGHTED_RULES, Member
 from tourcast.models.fitting.base import ADVANCED, Spec
 from tourcast.models.fitting.registry import MODELS
 from tourcast_gui.panels.editors import (
@@ -32,7 +32,7 @@ _HIGHEST_ORDER = 12
 _WEIGHTS = ("weight", "far_weight")
 _WEIGHT_TIP = (
     "2 counts it twice as much as a model with 1. Its share also falls where it has lately erred "
-    "more than the others."
+    "much more than the others."
 )
 _ELIDE = Qt.TextElideMode.ElideRight
 
@@ -186,7 +186,7 @@ class MemberCard(Editor):
         self.weight.setText("" if place is None else percent(100 * shown.weights[place], 0))
         label = ran[place].label if place is not None else "Skipped: see below" if ran else ""
         self.fitted.setText("" if label == caption else label)
-        is_weighted = getattr(shown.owner, "rule", None) == "weighted mean"
+        is_weighted = getattr(shown.owner, "rule", None) in WEIGHTED_RULES
         self._weighting.setVisible(is_weighted)
         for field, editor in self.weights.items():
             editor.show_value(getattr(value, field), Shown())

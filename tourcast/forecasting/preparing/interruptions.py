@@ -1,80 +1,115 @@
-"""Finds stretches in which demand collapsed. It knows no dates: only the values speak."""
+"""Finds interruptions: large losses of a year's volume that the series' own noise cannot explain.
+
+It knows no dates. Periods count by their volume, so an empty off-season decides nothing.
+"""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from tourcast.core.frozen import Array
-from tourcast.core.robust import changes, logs, median
-from tourcast.forecasting.preparing.normal_year import NormalYear
+from tourcast.core.robust import changes, median
+from tourcast.forecasting.preparing.normal_year import NormalYear, yearly_noise
+from tourcast.forecasting.preparing.step import Span
 
-_LOW = 0.7  # of normal: below this, a period is still interrupted
-_COLLAPSE = 0.55  # of normal: an interruption goes at least this low
-_COLLAPSE_SIGMAS = 5
-_SETTLED_YEARS = 4
-_LONGEST_SLUMP_YEARS = 2
-
-
-def slump_share(shares: Array, normal: NormalYear) -> float:
-    """From 0 for a shutdown, in which travel all but stopped, to 1 for a slump in demand itself.
-
-    After a shutdown the visitors are still there to come back. After a slump some are not.
-    """
-    known, per_year = shares[np.isfinite(shares)], len(normal.year)
-    if per_year == 12 and len(known) > 1:
-        known = np.maximum(known[1:], known[:-1])  # one bad month is no shutdown
-    trough = known.min(initial=1) * np.exp(normal.noise)
-    # A year's total includes the months before and after a shutdown.
-    return float(np.interp(trough, (0.15, 0.35) if per_year > 1 else (0.3, 0.5), (0, 1)))
+_LOW = 0.7  # of normal: what lies under this counts toward an interruption
+_LULL = 0.3  # what a gain between two waves counts for, against their losses
+_SMALLEST_LOSS, _SIGMAS = 0.05, 3.3  # under that line, of a year's volume; and in yearly noise
+# By the share that is left, the years after which a fall that has not climbed is the new level.
+_PATIENCE = ((0.1, 0.5), (3, 1))
+# By the share that was left, the most years that one can last: longer, it is just weaker demand.
+_LONGEST = ((0.2, 0.6), (4.5, 1.5))
+_YEARS_TO_RECOVER = 3  # of a series that starts inside an interruption
 
 
-def find_interruptions(values: Array, per_year: int) -> list[tuple[int, int]]:
-    """The first and last place of each. Waves less than a year apart are one interruption."""
-    found: list[tuple[int, int]] = []
-    clean = values.copy()
-    resume = per_year
-    for start in np.flatnonzero(changes(logs(values), per_year) < np.log(_LOW)).tolist():
-        if start >= resume and (span := _interruption_at(clean, start, per_year)):
-            first, last = max(span[0], found[-1][1] + 1 if found else 0), span[1]
-            found.append((first, last))
-            clean[first : last + 1] = np.nan
-            resume = last + per_year
+def find_interruptions(values: Array, per_year: int) -> list[Span]:
+    """The first and last place of each. Waves with a short lull between them are one."""
+    found = list(filter(None, [_at_the_start(values, per_year)]))
+    clean, resume = values.copy(), per_year
+    for onset in _falls(values, per_year):
+        if found:
+            clean[found[-1][0] : found[-1][1] + 1] = np.nan
+            resume = max(resume, found[-1][1] + per_year)
+        if onset >= resume and (span := _interruption_at(clean, onset, per_year)):
+            found.append(span)
     return found
 
 
-def _interruption_at(values: Array, start: int, per_year: int) -> tuple[int, int] | None:
-    normal = NormalYear.before(values, start, per_year)
-    shares = values[start:] / normal.flat(len(values))
-    deep = min(_COLLAPSE, np.exp(-_COLLAPSE_SIGMAS * normal.noise))
-    low = min(_LOW, np.exp(-2 * normal.noise))
-    opening = shares[np.isfinite(shares)][: max(per_year // 4, 2) if per_year > 1 else 1]
-    # One bad month is an outlier, unless it is the latest and there is no telling yet.
-    if not (opening.size and (opening[:2] < low).all() and opening.min() < deep):
+def _falls(values: Array, per_year: int) -> list[int]:
+    """Where to look: low periods from which, within a year, much is lost on the year before."""
+    before = values - changes(values, per_year)
+    losses = np.r_[np.nan_to_num(_LOW * before - values), np.zeros(per_year - 1)]
+    worst = sliding_window_view(losses, per_year).cumsum(axis=1).max(axis=1)
+    volume = np.convolve(np.nan_to_num(values), np.r_[0, np.ones(per_year)])[: len(values)]
+    return np.flatnonzero(
+        (losses[: len(values)] > 0) & (worst > _SMALLEST_LOSS / 2 * volume)
+    ).tolist()
+
+
+def _interruption_at(values: Array, onset: int, per_year: int) -> Span | None:
+    normal = NormalYear.before(values, onset, per_year)
+    found, usual = normal.paired(values)
+    volume = np.nansum(normal.year)
+    if not volume > 0 or not _begins_here(_LOW * usual - found, per_year):
         return None
-    lows = np.flatnonzero(shares < low * _settled_level(shares, per_year))
-    if not lows.size or lows[0] >= per_year:
-        return None  # it fell and stayed there: a level shift
-    seen = np.cumsum(np.isfinite(shares))[lows]
-    last = lows[np.argmax(np.r_[np.diff(seen) > per_year, True])]
-    if slump_share(shares[: last + 1], normal) > 0.5:
-        if last >= _LONGEST_SLUMP_YEARS * per_year:
-            return None  # years of weaker demand are the new normal
-        if len(shares) == 1:
-            return None  # too early to tell
-    return start - _lead_in(values, start, per_year, normal), start + int(last)
+    usual = usual * _level_regained(normal, values)
+    last = _last_low(found, usual, per_year)
+    if last is None:
+        return None
+    volume = np.convolve(usual, np.ones(per_year)).max() if len(usual) >= per_year else volume
+    lost = np.convolve((usual - found)[: last + 1], np.ones(per_year)).max() / volume
+    # On the square-root scale, where a count's noise does not shrink with the count.
+    if 2 * (1 - max(1 - lost, 0) ** 0.5) < _SIGMAS * yearly_noise(values, onset, per_year):
+        return None
+    return onset, onset + last
 
 
-def _settled_level(shares: Array, per_year: int) -> float:
-    """The share of normal that counts as recovered: less than all, if it has settled lower."""
-    count = min(len(shares) // per_year, _SETTLED_YEARS + 2)
-    years = median(shares[: count * per_year].reshape(count, per_year))
-    years = years[np.isfinite(years)]
-    is_steady = len(years) >= 2 and years.min() > 0.3 and years.max() < 1.2 * years.min()
-    if is_steady or len(years) >= _SETTLED_YEARS:
-        return min(float(years.max()), 1)
-    return 1
+def _begins_here(losses: Array, per_year: int) -> bool:
+    """A low period that is made good before the real fall is no part of it."""
+    so_far = losses[:per_year].cumsum()
+    return bool((so_far[: so_far.argmax() + 1] > 0).all())
 
 
-def _lead_in(values: Array, start: int, per_year: int, normal: NormalYear) -> int:
-    """How many periods before the collapse were already clearly sliding."""
-    yearly = changes(logs(values[:start]), per_year)[::-1][: per_year // 6]
-    is_sliding = yearly < normal.growth * per_year - max(3 * normal.noise, 0.1)
-    return int(np.argmin(np.r_[is_sliding, False]))
+def _level_regained(normal: NormalYear, values: Array) -> float:
+    """The share of normal that counts as recovered: less than all, once it has settled lower."""
+    per_year = len(normal.year)
+    yearly = normal.shares(values, per_year)[per_year - 1 :]
+    lately = normal.shares(values, max(per_year // 2, 1))[-1]
+    best = np.fmax.reduce(np.r_[yearly[per_year // 2 : 6 * per_year], lately])
+    years = (len(values) - normal.onset) / per_year
+    return 1 if not years > np.interp(best, *_PATIENCE) else float(min(best, 1))
+
+
+def _last_low(found: Array, usual: Array, per_year: int) -> int | None:
+    """Where the loss so far is greatest. A whole year above the line ends the search."""
+    losses = _LOW * usual - found
+    yearly = np.convolve(losses, np.ones(per_year))[per_year - 1 : len(losses)]
+    is_over = np.r_[yearly < 0, True]
+    so_far = np.maximum(losses, _LULL * losses)[: np.argmax(is_over) + per_year].cumsum()
+    last = int(so_far.argmax())
+    volume = np.convolve(usual, np.ones(per_year)).max()
+    is_outlier = per_year == 12 and (losses[: last + 1] > 0).sum() < 2
+    if is_outlier or so_far[last] <= _SMALLEST_LOSS * volume:
+        return None
+    share = found[: last + 1].sum() / usual[: last + 1].sum()
+    return last if last < np.interp(share, *_LONGEST) * per_year else None
+
+
+def _at_the_start(values: Array, per_year: int) -> Span | None:
+    """With no normal year before it, the first years are held against those that follow."""
+    first = int(np.argmax(np.isfinite(values)))
+    settled = first + (_YEARS_TO_RECOVER + 1) * per_year
+    later = values[settled - per_year : settled + 4 * per_year]
+    if np.isfinite(later).sum() < max(1.5 * per_year, 3):
+        return None
+    growth = median(changes(np.log(np.where(later > 0, later, np.nan)), per_year))
+    ages = np.arange(settled - first)[::-1] // per_year
+    usual = np.resize(later[:per_year], len(ages)) / np.exp(np.fmax(growth, 0) * ages)
+    counts = np.isfinite(usual + values[first:settled])
+    found, usual = np.where(counts, values[first:settled], 0), np.where(counts, usual, 0)
+    last = _last_low(found, usual, per_year)
+    if last is None or last < per_year - 1:
+        return None
+    share = max(found[: last + 1].sum() / usual[: last + 1].sum(), 1e-3)
+    noise = yearly_noise(later, len(later), per_year)
+    is_collapse = -np.log(share) > max(_SIGMAS * noise, np.log(2))
+    return (first, first + last) if is_collapse else None

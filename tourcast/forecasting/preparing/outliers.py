@@ -1,14 +1,37 @@
-"""Finds single odd periods, and sudden lasting changes of level."""
+"""Single odd periods, such as an event or a slip of the keyboard."""
 
 import numpy as np
 
 from tourcast.core.frozen import Array, Mask
-from tourcast.core.robust import changes, logs, median, neighbours, spread
+from tourcast.core.robust import changes, logs, median, neighbours, runs, spread
+from tourcast.forecasting.preparing.step import Finding, Setting, leaving_out
 from tourcast.models.fitting.gaps import seasonal_shape
 
 _OUTLIER_SIGMAS, _NEIGHBOUR_SIGMAS = 6, 3
-_SHIFT_SIGMAS, _SMALLEST_SHIFT = 6, np.log(1.25)
+_SMALLEST, _SMALLEST_FINE = 1.25, 5  # factors: days and hours swing widely for good reasons
 _FEWEST_VALUES = 12
+_FLICKERS = 0.05  # the share of periods that may be zero in one cycle and not in the next
+
+
+def outliers(setting: Setting, values: Array) -> Finding:
+    calendar = setting.calendar
+    if not setting.may_search:
+        return Finding()
+    if calendar.months:
+        odd = find_outliers(values, int(calendar.per_year), _SMALLEST)
+    else:
+        # Only spikes: a day far below the others is usually a holiday, and worth learning.
+        odd = find_outliers(values, calendar.per_week, _SMALLEST_FINE)
+        odd &= values > np.nanpercentile(values, 99)
+    return leaving_out(setting, runs(odd), "outlier")
+
+
+def is_searchable(values: Array, season: int) -> bool:
+    """Whether there are enough values, and ratios between them are more than chance zeros."""
+    count = np.isfinite(values).sum()
+    before = np.r_[np.full(season, np.nan), values][: len(values)]
+    flickers = (values * before == 0) & (values + before > 0)
+    return bool(count >= max(_FEWEST_VALUES, 3 * season) and flickers.sum() <= _FLICKERS * count)
 
 
 def without_season(values: Array, season: int) -> Array:
@@ -23,7 +46,7 @@ def without_season(values: Array, season: int) -> Array:
 
 def find_outliers(values: Array, season: int, smallest: float) -> Mask:
     """Periods far from their neighbours: by many times the usual, and by a factor of `smallest`."""
-    if np.isfinite(values).sum() < max(_FEWEST_VALUES, 3 * season):
+    if not is_searchable(values, season):
         return np.zeros(len(values), dtype=bool)
     adjusted = without_season(values, season)
     adjusted -= np.nan_to_num(median(changes(adjusted, season))) / season * np.arange(len(values))
@@ -48,39 +71,3 @@ def find_outliers(values: Array, season: int, smallest: float) -> Mask:
         neighbours(np.where(odd, np.sign(distance), 0), 1, 1) == np.sign(distance)[:, None]
     ).any(axis=1)
     return odd | (beside & is_large & (sigmas > _NEIGHBOUR_SIGMAS))
-
-
-def find_level_shifts(values: Array, season: int) -> list[int]:
-    """The first place at each new level."""
-    reach = max(season, 4)
-    if np.isfinite(values).sum() < max(_FEWEST_VALUES, 3 * reach):
-        return []
-    adjusted = without_season(values, season)
-    lasting, sudden = _steps(adjusted, reach), _steps(adjusted, max(reach // 4, 2))
-    is_shift = (
-        (np.abs(lasting) > _SMALLEST_SHIFT)
-        & (np.abs(sudden) > np.fmax(_SHIFT_SIGMAS * spread(sudden), _SMALLEST_SHIFT))
-        & (np.abs(sudden - lasting) < 0.4 * np.abs(sudden))
-    )
-    is_shift[: reach // 2] = is_shift[-(reach // 2) :] = False
-    jumps = np.nan_to_num(changes(adjusted, 1) * np.sign(sudden))
-    shifts: list[int] = []
-    for place in sorted(np.flatnonzero(is_shift).tolist(), key=lambda place: -jumps[place]):
-        if jumps[place] > np.abs(sudden[place]) / 2 and all(abs(place - s) > reach for s in shifts):
-            shifts.append(place)
-    return sorted(shifts)
-
-
-def shift_size(values: Array, place: int, season: int) -> float:
-    """The new level as a multiple of the old one."""
-    if np.isfinite(values).sum() < 2 * season:
-        season = 1
-    step = _steps(without_season(values, season), max(season // 2, 2))[place]
-    return float(np.exp(np.nan_to_num(step)))
-
-
-def _steps(adjusted: Array, reach: int) -> Array:
-    """The level from each period on less the level before it, beyond the usual growth."""
-    later = np.c_[adjusted, neighbours(adjusted, 0, reach - 1)]
-    steps = median(later) - median(neighbours(adjusted, reach, 0))
-    return steps - median(steps)

@@ -1,5 +1,6 @@
 """A combination of models, which is a model too."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import ClassVar, Literal
 
@@ -16,12 +17,17 @@ from tourcast.models.fitting.registry import AnySpec
 # What a numerical library raises when data defeat it.
 _FAILURES = (ValueError, ArithmeticError)
 _FAR_YEARS = 1.25
+# By rule, from the members' recent errors, the error past which a member counts less.
+WEIGHTED_RULES: dict[str, Callable[[Array], float]] = {
+    "guarded mean": lambda errors: 2.5 * float(errors.min()),
+    "weighted mean": lambda errors: float(np.median(errors)),
+}
 
 
 class Member(Frozen):
     spec: AnySpec
     enabled: bool = True
-    weight: float = Field(1, gt=0, le=1000, title="Weight")  # under the weighted mean alone
+    weight: float = Field(1, gt=0, le=1000, title="Weight")  # under the rules that use weights
     far_weight: float | None = Field(None, gt=0, le=1000, title="Weight from 15 months ahead")
 
 
@@ -31,10 +37,12 @@ class Combination(Spec):
     title: ClassVar[str] = "Combination"
     name: Literal["combination"] = "combination"
     members: tuple[Member, ...] = Field((), title="Members", max_length=30)
-    rule: Literal["weighted mean", "median", "mean", "minimum variance"] = Field(
+    rule: Literal["guarded mean", "weighted mean", "median", "mean", "minimum variance"] = Field(
         "median",
         title="Combine by",
-        description="The weighted mean uses each member's own weight, less for one that has lately "
+        description="The guarded mean uses each member's weight, and holds the others within the "
+        "first one's 80% range. "
+        "The weighted mean uses each member's own weight, less for one that has lately "
         "erred more than the others. Minimum variance trusts those that erred least on periods "
         "that they had not seen.",
     )
@@ -66,8 +74,9 @@ class _CombinedFit(Fit):
         fitted = np.array([member.fitted for member in members])
         self._near: Array = np.ones(len(fits))
         self._far: Array = self._near
-        if spec.rule == "weighted mean":
-            trust = recent_trust(history.values - fitted, max(2 * history.season, 8))
+        if spec.rule in WEIGHTED_RULES:
+            latest = max(2 * history.season, 8)
+            trust = recent_trust(history.values - fitted, latest, WEIGHTED_RULES[spec.rule])
             self._near = trust * [member.weight for member, _ in fits]
             self._far = trust * [member.far_weight or member.weight for member, _ in fits]
         elif spec.rule == "minimum variance" and len(fits) > 1:
@@ -86,12 +95,15 @@ class _CombinedFit(Fit):
     def forecast(self, horizon: int, seed: int = 0) -> Forecast:
         forecasts = [fit.forecast(horizon, seed) for fit in self._fits]
         points, weights = np.array([each.point for each in forecasts]), self._weights(horizon)
-        point = self._combined(points, weights)
+        counted = points.copy()
+        if self._rule == "guarded mean":
+            counted[1:] = points[1:].clip(*np.percentile(forecasts[0].paths, [10, 90], axis=0))
+        point = self._combined(counted, weights)
         shares = median_shares(points) if self._rule == "median" else weights.mean(axis=1)
         return replace(
             next((each for each in forecasts if each.components), forecasts[0]),
             point=point,
-            paths=pooled_paths(forecasts, weights, point, self._history),
+            paths=self._paths(forecasts, weights, point),
             members=tuple(points),
             weights=tuple(shares.tolist()),
         )
@@ -99,6 +111,14 @@ class _CombinedFit(Fit):
     def one_step(self, history: History) -> Array:
         lines = np.array([fit.one_step(history) for fit in self._fits])
         return self._combined(lines, self._weights(1))
+
+    def _paths(self, forecasts: list[Forecast], weights: Array, point: Array) -> Array:
+        """Learned ranges have been tried on many series, so they take the place of the others."""
+        for fit, forecast in zip(self._fits, forecasts, strict=True):
+            if fit.summary.spec.is_pretrained:
+                roots = np.sqrt(forecast.paths) + (np.sqrt(point) - np.sqrt(forecast.point))
+                return np.where(forecast.paths > 0, roots.clip(0) ** 2, 0)
+        return pooled_paths(forecasts, weights, point, self._history)
 
     def _weights(self, horizon: int) -> Array:
         """(members, horizon)."""

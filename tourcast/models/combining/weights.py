@@ -1,5 +1,7 @@
 """How much each member of a combination counts."""
 
+from collections.abc import Callable
+
 import numpy as np
 import scipy
 
@@ -39,10 +41,10 @@ def median_shares(points: Array) -> Array:
     return np.bincount(middle.ravel(), minlength=members) / middle.size
 
 
-def recent_trust(errors: Array, periods: int) -> Array:
-    """1 for the members whose latest errors are no larger than most, and less for the others."""
+def recent_trust(errors: Array, periods: int, yardstick: Callable[[Array], float]) -> Array:
+    """1 for the members whose latest errors are within the yardstick, and less for the others."""
     sizes = np.array([mean_of_known(np.abs(own[np.isfinite(own)][-periods:])) for own in errors])
     if np.isnan(sizes).any():
         return np.ones(len(errors))
     tiny = 1e-9 * sizes.max() + 1e-100
-    return np.minimum((np.median(sizes) + tiny) / (sizes + tiny), 1) ** 2
+    return np.minimum((yardstick(sizes) + tiny) / (sizes + tiny), 1) ** 2

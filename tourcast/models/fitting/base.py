@@ -12,6 +12,14 @@ from tourcast.core.regressor import Regressor
 
 
 @dataclass(frozen=True, eq=False)
+class Observed:
+    """The values with their recovery left in, for a model that has learned how recoveries go."""
+
+    values: Array
+    recovery: Array  # what `History.values` were divided by, and the forecast will be multiplied by
+
+
+@dataclass(frozen=True, eq=False)
 class History:
     """All that a model sees."""
 
@@ -23,6 +31,7 @@ class History:
     floor: float = -np.inf
     tick_of: Callable[[str], int] = int  # for a period named in a spec; the first is `phase`
     is_sparse: bool = False  # the values stand for rare counts, where a spike is nothing odd
+    observed: Observed | None = None
 
     @property
     def whole_seasons(self) -> tuple[int, ...]:
@@ -56,7 +65,9 @@ class History:
         if len(self.seasons) == len(self.whole_seasons):
             return None
         year, known = self.seasons[-1], np.flatnonzero(np.isfinite(self.values))
-        return year if len(known) >= 1.5 * year and np.ptp(known) >= 1.9 * year else None
+        open_periods = len(np.unique((known % year).astype(int)))
+        is_repeated = len(known) >= max(1.5 * open_periods, year / 4)
+        return year if is_repeated and np.ptp(known) >= 1.9 * year else None
 
     @property
     def known(self) -> int:
@@ -118,6 +129,7 @@ class Spec(Frozen, ABC):
     is_advanced: ClassVar[bool] = False
     takes_drivers: ClassVar[bool] = False
     takes_partners: ClassVar[bool] = False
+    is_pretrained: ClassVar[bool] = False  # it reads `History.observed`, and has learned its ranges
 
     @property
     def caption(self) -> str:

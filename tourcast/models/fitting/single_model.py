@@ -1,4 +1,4 @@
-"""What every single model shares: transforms, bounds, empty ends, closures, constants, and the
+"""What every single model shares: transforms, bounds, empty ends, constants, and the
 cycles that are too long or too uneven for it.
 """
 
@@ -14,7 +14,6 @@ from tourcast.core.frozen import Array
 from tourcast.core.progress import checkpoint
 from tourcast.core.regressor import Regressor
 from tourcast.models.fitting.base import Fit, Forecast, History, Spec, Summary
-from tourcast.models.fitting.closures import Closures
 from tourcast.models.fitting.cycles import Cycles
 from tourcast.models.fitting.draws import PATHS
 from tourcast.models.fitting.odd_values import OddValues
@@ -28,6 +27,11 @@ class SingleModel(Spec):
     longest_cycle: ClassVar[int] = 24  # the longest season that it can afford
     keeps_odd_values: ClassVar[bool] = False  # of those left once the cycles are removed
     transform: TransformName = "sqrt"
+
+    @property
+    def reach(self) -> int:
+        """How many of the latest periods it learns from."""
+        return self.longest
 
     @abstractmethod
     def fit_transformed(self, history: History) -> Fit:
@@ -55,12 +59,15 @@ class SingleModel(Spec):
 
 class _OnOriginalScale(Fit):
     def __init__(self, spec: SingleModel, history: History) -> None:
-        self._history, self._closures = history, Closures(history)
-        transform = usable_transform(spec.transform, self._closures.open_values(history.values))
+        self._history = history
+        # On another scale it would forecast the usual period, a zero, and so too small a total.
+        transform = (
+            "none" if history.is_sparse else usable_transform(spec.transform, history.values)
+        )
         self._transform = TRANSFORMS[transform]
         whole = self._transformed(history)
         known = np.flatnonzero(np.isfinite(whole.values))
-        known = known[known > known[-1] - spec.longest]
+        known = known[known > known[-1] - spec.reach]
         self._first, self._after_last = int(known[0]), int(known[-1]) + 1
         self._seasons = history.seasons
         self._cycles: Cycles | None = None
@@ -113,7 +120,7 @@ class _OnOriginalScale(Fit):
     def _transformed(self, history: History) -> History:
         # Later data can leave the domain of a transform that suited the fit.
         with np.errstate(invalid="ignore", divide="ignore"):
-            values = self._transform.forward(self._closures.open_values(history.values))
+            values = self._transform.forward(history.values)
         return replace(history, values=np.where(np.isfinite(values), values, np.nan))
 
     def _inner_history(self, whole: History, end: int) -> History:
@@ -131,7 +138,7 @@ class _OnOriginalScale(Fit):
             regressors=trimmed(regressors, None),
             partners=trimmed(whole.partners, end),
             tick_of=whole.tick_of,
-            is_sparse=self._closures.is_sparse(self._history),
+            is_sparse=self._history.is_sparse,
         )
 
     def _over_history(self, inner: Array, history: History) -> Array:
@@ -142,9 +149,7 @@ class _OnOriginalScale(Fit):
     def _restored(self, inner: Array, history: History, start: int) -> Array:
         if self._cycles:
             inner = self._cycles.restored(inner, history, start)
-        values = self._transform.backward(inner).clip(self._history.floor)
-        values[..., self._closures.at(start + np.arange(inner.shape[-1]))] = 0
-        return values
+        return self._transform.backward(inner).clip(self._history.floor)
 
     def _restored_components(self, inner: Mapping[str, Array]) -> dict[str, Array]:
         """In the series' own units: each is what it adds to those before it."""

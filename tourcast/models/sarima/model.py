@@ -48,6 +48,18 @@ class Sarima(SingleModel):
         json_schema_extra=ADVANCED,
     )
     criterion: Criterion = Field("BIC", title="Choose orders by", json_schema_extra=ADVANCED)
+    latest: int | None = Field(
+        None,
+        ge=8,
+        le=3000,
+        title="Latest periods",
+        description="Learn from only so many of the latest periods.",
+        json_schema_extra=ADVANCED,
+    )
+
+    @property
+    def reach(self) -> int:
+        return self.latest or self.longest
 
     @property
     def caption(self) -> str:
@@ -126,49 +138,61 @@ class _SarimaFit(Fit):
         regressors = self._regressors(history, len(values))[:, window]
         likelihood = Likelihood(values[window], regressors, self._differences, self._season)
         self._estimate, scores = search(likelihood, lowest, highest, spec.criterion)
+        self._filtered = self._filter(history)
         self.summary = self._summarise(spec, likelihood, scores, notes)
 
     def forecast(self, horizon: int, seed: int = 0) -> Forecast:
-        length = len(self._history.values)
-        means, variances = self._filter(self._history, horizon)
+        length, system = len(self._history.values), self._filtered
+        design, transition = system.design[0, :, 0], system.transition[..., 0]
+        shock = system.selection[..., 0] @ system.selection[..., 0].T
+        state, covariance = system.predicted_state[:, -1], system.predicted_state_cov[..., -1]
+        means, variances = np.empty((2, horizon))
+        for step in range(horizon):
+            means[step], variances[step] = design @ state, design @ covariance @ design
+            state, covariance = transition @ state, transition @ covariance @ transition.T + shock
+        means = (
+            means + self._explained(self._history, length + horizon)[length:]
+        ) * self._scale + self._centre
         ar, ma = polynomials(self._estimate.coefficients, self._estimate.orders, self._season)
         ar = np.convolve(ar, self._differences)
         shocks = scipy.signal.lfilter(ma, ar, normal_draws(horizon, seed))
         # The filter's variance also holds what recent gaps leave unknown.
         shock_variances = np.cumsum(scipy.signal.lfilter(ma, ar, np.eye(1, horizon)[0]) ** 2)
-        spread = np.sqrt(self._variance * variances[length:] / shock_variances)
-        return Forecast(means[length:], means[length:] + shocks * spread)
+        spread = np.sqrt(self._variance * variances / shock_variances)
+        return Forecast(means, means + shocks * spread)
 
     def one_step(self, history: History) -> Array:
-        means, variances = self._filter(history, 0)
-        return np.where(variances < 1e5, means, np.nan)  # the others rest on no data yet
+        filtered = self._filtered if history is self._history else self._filter(history)
+        means = filtered.forecasts[0] + self._explained(history, len(history.values))
+        rests_on_data = filtered.forecasts_error_cov[0, 0] < 1e5
+        return np.where(rests_on_data, means * self._scale + self._centre, np.nan)
+
+    def _explained(self, history: History, length: int) -> Array:
+        slopes = self._estimate.evaluation.slopes
+        return slopes @ self._regressors(history, length)[: len(slopes)]
 
     def _regressors(self, history: History, length: int) -> Array:
         constant = np.arange(length) / len(self._history.values) if self._is_differenced else 1
         rows = [driver.standardised(history)[:length] for driver in self._drivers]
         return np.array([*rows, np.broadcast_to(constant, length)], dtype=float)
 
-    def _filter(self, history: History, horizon: int) -> tuple[Array, Array]:
-        """Each period's forecast from those before it, with its variance in shocks."""
+    def _filter(self, history: History) -> Any:
+        """statsmodels' results for what the regressors leave, with variances in shocks."""
         from statsmodels.tsa.statespace import kalman_filter
         from statsmodels.tsa.statespace.sarimax import SARIMAX
 
-        orders, slopes = self._estimate.orders, self._estimate.evaluation.slopes
-        values = np.r_[history.values, np.full(horizon, np.nan)]
-        explained = slopes @ self._regressors(history, len(values))[: len(slopes)]
-        ar, ma = polynomials(self._estimate.coefficients, orders, self._season)
+        values = (history.values - self._centre) / self._scale
+        ar, ma = polynomials(self._estimate.coefficients, self._estimate.orders, self._season)
         seasonal = (0, self._seasonal_d, 0, self._season if self._seasonal_d else 0)
         model = SARIMAX(
-            (values - self._centre) / self._scale - explained,
+            values - self._explained(history, len(values)),
             order=(len(ar) - 1, self._d, len(ma) - 1),
             seasonal_order=seasonal,
             initial_variance=1e8,
         )
         model.update(np.r_[-ar[1:], ma[1:], 1])
         memory = kalman_filter.MEMORY_NO_FILTERED | kalman_filter.MEMORY_NO_GAIN
-        result = model.ssm.filter(conserve_memory=memory)
-        means = (result.forecasts[0] + explained) * self._scale + self._centre
-        return means, result.forecasts_error_cov[0, 0]
+        return model.ssm.filter(conserve_memory=memory)
 
     def _label(self, orders: Orders) -> str:
         label = f"({orders.p},{self._d},{orders.q})"

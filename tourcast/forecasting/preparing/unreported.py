@@ -1,0 +1,88 @@
+"""The end of a series that is not all in yet: zeros typed ahead of time, and a period to date."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tourcast.core.frozen import Array
+from tourcast.core.robust import median, runs, spread
+from tourcast.core.series import Series
+from tourcast.forecasting.preparing.step import Finding, Setting, leaving_out
+from tourcast.forecasting.request import Training
+
+_CHANCE = 0.01  # that the series' own habits would give such a run of zeros
+_ALREADY_FALLING = 0.5  # of a year earlier: zeros after two such periods are a real closure
+_INCOMPLETE, _INCOMPLETE_SIGMAS = 0.7, 4  # under this share of the expected, by this much noise
+_COMPARED, _TURNS = 24, 3  # the latest periods, and turns of a cycle, that show what is usual
+
+
+def unreported_periods(series: Series, training: Training) -> int:
+    """How many periods at the end are zeros that stand for "not reported yet"."""
+    values, calendar = series.values, series.calendar
+    reported = np.flatnonzero(np.abs(values) > 0)
+    if len(reported) < 2 or values[-1] != 0:
+        return 0
+    end, year = int(reported[-1]) + 1, round(calendar.per_year)
+    # A sheet holds at most a year of empty rows: any more zeros than that are meant.
+    if len(values) - end > year or _is_vouched_for(series, training, series.start + end):
+        return 0
+    places = np.arange(end, len(values))
+    # Zeros come by chance as often as runs of them have begun, and by habit where a cycle has them.
+    chances = np.full(len(places), min(2 * len(runs(values[reported[0] : end] == 0)) / end, 1))
+    for cycle in calendar.seasons:
+        before = places[:, None] - np.round(cycle * np.arange(1, _TURNS + 1))
+        earlier = np.where(before < end, series.at(series.start + before), np.nan)
+        seen = np.isfinite(earlier).sum(axis=1)
+        chances = np.maximum(chances, (earlier == 0).sum(axis=1) / seen.clip(1))
+    if np.prod(chances) > _CHANCE or _were_ones(values[reported]):
+        return 0
+    latest = _on_last_year(values[:end], year)[-2:]
+    return 0 if calendar.months and (latest < _ALREADY_FALLING).all() else len(places)
+
+
+def unreported_note(series: Series, count: int) -> str:
+    span = series.calendar.display_span(series.last - count + 1, series.last)
+    return f"The forecast starts with {span}: zero there is taken to mean not reported yet."
+
+
+def incomplete_period(setting: Setting, values: Array) -> Finding:
+    """The latest period alone is far below what the ones before it promised."""
+    calendar, last = setting.calendar, len(values) - 1
+    if not setting.may_search or not values[last] > 0 or calendar.per_year not in (12, 4):
+        return Finding()
+    if _is_vouched_for(setting.series, setting.training, setting.series.last):
+        return Finding()
+    year = int(calendar.per_year)
+    # Against each of two earlier years, since the one before may have been the odd one.
+    for lag in (year, 2 * year) if last >= 2 * year + 4 else (year,):
+        changes = np.log(_on_last_year(values, lag).clip(0.01, 100))
+        surprises = changes[-_COMPARED - 1 :] - median(changes[-4:-1])
+        noise = spread(np.diff(surprises[:-1]))
+        limit = min(np.log(_INCOMPLETE), -_INCOMPLETE_SIGMAS * noise)
+        if np.isfinite(surprises).sum() < 5 or np.isnan(noise) or not surprises[-1] < limit:
+            return Finding()
+        if not (surprises[-2] > limit / 2 and changes[-1] < np.log(_INCOMPLETE)):
+            return Finding()
+    note = f"{setting.display(last)} is probably incomplete, so it is left out of the fit."
+    return replace(leaving_out(setting, [(last, last)], "outlier"), notes=(note,))
+
+
+def _is_vouched_for(series: Series, training: Training, tick: int) -> bool:
+    """Whether the planner has said that the values are final from this tick on, or typed one."""
+    periods = [
+        training.final_through,
+        training.last,
+        *(each.period for each in training.corrections),
+    ]
+    return any(series.calendar.span(period)[1] >= tick for period in periods if period)
+
+
+def _were_ones(values: Array) -> bool:
+    """Counts so small that a zero is no surprise, though none has been seen."""
+    latest = values[-_COMPARED:]
+    return bool((latest == latest.round()).all() and np.abs(latest).mean() < -np.log(_CHANCE))
+
+
+def _on_last_year(values: Array, lag: int) -> Array:
+    before = np.r_[np.full(lag, np.nan), values][: len(values)]
+    return values / np.where(before > 0, before, np.nan)

@@ -1,0 +1,1 @@
+"""The network that has learned from many tourism series. `training/` makes its weights."""

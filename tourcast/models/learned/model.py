@@ -1,0 +1,152 @@
+"""The learned network as a model: nothing is fitted, so it needs no more than one value."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Array
+from tourcast.core.progress import checkpoint
+from tourcast.models.fitting.base import Fit, Forecast, History, Spec, Summary
+from tourcast.models.fitting.draws import normal_draws
+from tourcast.models.learned.features import YEARS, describe
+from tourcast.models.learned.network import NORMAL_SCORES, YEARS_AHEAD, Outlook, forward
+from tourcast.models.learned.weights import FREQUENCIES, networks_for
+
+_FITTED_PERIODS = 60  # each one-step forecast is a run of the network, so only the latest are made
+_FADING = 0.85  # of a year's growth that is left the year after, beyond what was trained
+_OPTIMISM = 1.08  # on validation series its 80% range held 77%: it knows its own series too well
+_TAIL = 1.3  # past the outer quantiles, errors thin out this much more slowly
+_PASSING_SEED = 104_729  # keeps the two kinds of doubt on different draws
+
+
+class Learned(Spec):
+    """A neural network that has learned from many tourism series how such a history goes on."""
+
+    title: ClassVar[str] = "Learned network"
+    is_pretrained: ClassVar[bool] = True
+    name: Literal["learned"] = "learned"
+
+    def fit(self, history: History) -> Fit:
+        checkpoint()
+        if history.has_short_periods or history.per_year not in FREQUENCIES:
+            raise TourcastError(f"{self.title} is for yearly, quarterly and monthly data.")
+        if not history.known:
+            raise TourcastError("There are no values to learn from.")
+        if np.nanmin(history.values) < 0:
+            raise TourcastError(f"{self.title} cannot follow a series that goes below zero.")
+        return _LearnedFit(self, history)
+
+
+class _LearnedFit(Fit):
+    def __init__(self, spec: Learned, history: History) -> None:
+        self._history, self._per_year = history, int(history.per_year)
+        values = _as_observed(history)
+        known = np.flatnonzero(np.isfinite(values))
+        # It was trained on gaps of a few years at the end. A longer one is forecast through.
+        self._end = min(len(values), int(known[-1]) + 1 + 2 * self._per_year)
+        ends = known[1:][-_FITTED_PERIODS:]
+        bases, outlooks = self._run(values, np.r_[ends, self._end])
+        self._base, self._outlook = float(bases[-1]), Outlook(*(each[-1] for each in outlooks))
+        if np.ptp(values[known]) == 0 and (len(known) > 2 or not values[known[0]]):
+            self._base = float(values[known[0]])
+            self._outlook = _certain(self._outlook)
+        elif np.ptp(known) + 1 < self._per_year:
+            self._outlook = _without_season(self._outlook, self._per_year)
+        self.summary = Summary(spec, spec.title, self._placed(history, ends, bases, outlooks))
+
+    def forecast(self, horizon: int, seed: int = 0) -> Forecast:
+        length = len(self._history.values)
+        unseen = length - self._end
+        outlook = _extended(self._outlook, unseen + horizon, self._per_year)
+        outlook = Outlook(*(each[unseen:].astype(float) for each in outlook))
+        point = outlook.level * outlook.season
+        paths = np.maximum(np.sqrt(point) + _departures(outlook, seed), 0) ** 2
+        scale = self._base / _recovery(self._history, length + np.arange(horizon))
+        return Forecast(point * scale, paths * scale)
+
+    def one_step(self, history: History) -> Array:
+        values = _as_observed(history)
+        ends = np.flatnonzero(np.isfinite(values))[1:][-_FITTED_PERIODS:]
+        return self._placed(history, ends, *self._run(values, np.r_[ends, len(values)]))
+
+    def _run(self, values: Array, ends: np.ndarray) -> tuple[Array, Outlook]:
+        """The networks' mean outlook from just before each of these places."""
+        size = YEARS * self._per_year
+        windows = sliding_window_view(np.r_[np.full(size, np.nan), values], size)[ends]
+        features = describe(windows, self._per_year)
+        outlooks = [forward(weights, features) for weights in networks_for(self._per_year)]
+        return features.base, Outlook(
+            *(np.mean(each, axis=0) for each in zip(*outlooks, strict=True))
+        )
+
+    def _placed(self, history: History, ends: np.ndarray, bases: Array, outlooks: Outlook) -> Array:
+        fitted = np.full(len(history.values), np.nan)
+        next_values = bases * outlooks.level[:, 0] * outlooks.season[:, 0]
+        fitted[ends] = next_values[: len(ends)] / _recovery(history, ends)
+        return fitted
+
+
+def _as_observed(history: History) -> Array:
+    observed = history.observed
+    return history.values if observed is None else observed.values[: len(history.values)]
+
+
+def _recovery(history: History, places: np.ndarray) -> Array | float:
+    """The pipeline multiplies every forecast by its own recovery, which this one holds already."""
+    return 1.0 if history.observed is None else history.observed.recovery[places]
+
+
+def _certain(outlook: Outlook) -> Outlook:
+    ones, zeros = np.ones_like(outlook.level), np.zeros_like(outlook.level)
+    return outlook._replace(level=ones, season=ones, lasting=zeros, passing=zeros)
+
+
+def _without_season(outlook: Outlook, per_year: int) -> Outlook:
+    """Under a year of values shows neither a season nor growth."""
+    mean = (outlook.level * outlook.season)[:per_year].mean()
+    lasting, passing = (
+        np.repeat(each.reshape(-1, per_year).mean(axis=1), per_year)
+        for each in (outlook.lasting, outlook.passing)
+    )
+    outlook = outlook._replace(lasting=lasting, passing=passing)
+    return outlook._replace(
+        level=np.full_like(outlook.level, mean), season=np.ones_like(outlook.level)
+    )
+
+
+def _extended(outlook: Outlook, periods: int, per_year: int) -> Outlook:
+    """Past the years that were trained, the last one repeats with fading growth and more doubt."""
+    trained = YEARS_AHEAD * per_year
+    steps = np.arange(periods)
+    years = np.maximum(steps // per_year - YEARS_AHEAD + 1, 0)
+    repeated = Outlook(*(each[steps - years * per_year] for each in outlook))
+    growth = np.log(outlook.level[-1] / outlook.level[-1 - 2 * per_year]) / 2
+    grown = np.exp(growth * _FADING * (1 - _FADING**years) / (1 - _FADING))
+    widened = np.sqrt(np.clip((steps + 1) / (trained - per_year / 2), 1, 9))
+    return repeated._replace(
+        level=repeated.level * grown,
+        lasting=repeated.lasting * np.sqrt(grown) * np.where(years, widened, 1),
+        passing=repeated.passing * np.sqrt(grown),
+    )
+
+
+def _departures(outlook: Outlook, seed: int) -> Array:
+    """(paths, periods), on the square-root scale, with the learned quantiles in every period."""
+    horizon = len(outlook.level)
+    wander = normal_draws(horizon, seed).cumsum(axis=1) / np.sqrt(np.arange(1, horizon + 1))
+    shocks = outlook.lasting * wander + outlook.passing * normal_draws(
+        horizon, seed + _PASSING_SEED
+    )
+    spread = np.hypot(outlook.lasting, outlook.passing)
+    normal = shocks / (spread + 1e-300)
+    half = len(NORMAL_SCORES) // 2
+    knots, scores = np.insert(NORMAL_SCORES, half, 0), np.insert(outlook.scores, half, 0, axis=1)
+    slopes = np.diff(scores) / np.diff(knots)
+    slopes = np.c_[_TAIL * slopes[:, 0], slopes, _TAIL * slopes[:, -1]]
+    piece, steps = np.searchsorted(knots, normal), np.arange(horizon)
+    start = (piece - 1).clip(0)
+    return (
+        _OPTIMISM * spread * (scores[steps, start] + slopes[steps, piece] * (normal - knots[start]))
+    )

@@ -1,0 +1,1 @@
+"""Trains the learned network: `make train`. The app needs nothing in this folder."""
