@@ -40,7 +40,7 @@ def test_a_drivers_future_values_reach_the_default_forecast():
         (monthly(np.ones(132), "Flat"), "sarima", "Flat is not used: it is constant"),
         (monthly(RATE[:20], "Brief"), "sarima", "Brief is not used: it covers only Jan 2012 to"),
         (monthly(RATE, "Slow").replace(calendar=QUARTERLY), "sarima", "it is quarterly"),
-        (monthly(RATE, "Rate"), "theta", "Theta does not use drivers"),
+        (monthly(RATE, "Rate"), "theta", "When Rate is "),
     ],
 )
 def test_a_troubled_driver_gets_a_note(driver, model, words):

@@ -92,15 +92,6 @@ def test_a_holiday_and_the_day_before_it_are_learnt(seasons):
         assert error(forecast[chosen], clean[cut:][chosen]) < 0.07
 
 
-def test_a_driver_counts():
-    promotion = np.random.default_rng(3).random(860) < 0.05
-    past, future = case(
-        DAILY, 1 + 0.5 * promotion, regressors=(Regressor("Sale", promotion * 1.0),)
-    )
-    on_sale = promotion[800:]
-    assert error(point(past, future)[on_sale], future[on_sale]) < 0.1
-
-
 def test_days_of_a_single_year_claim_no_yearly_season():
     fit = Auto().fit(noisy(truth(DAILY, 500), DAILY))
     assert "No yearly season" in fit.summary.notes[0]

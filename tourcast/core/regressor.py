@@ -10,3 +10,4 @@ class Regressor:
     name: str
     values: Array  # from the history's first period to the horizon's end; a holiday's may go on
     is_holiday: bool = False
+    elasticity: float | None = None  # a driver's, where the planner imposes it

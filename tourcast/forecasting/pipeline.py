@@ -20,6 +20,7 @@ from tourcast.models.fitting.base import History, Summary
 from tourcast.models.fitting.gaps import filled
 
 _DRIVER_COVERAGE = 0.9  # of the training range
+_NO_DRIVERS = "For a series that goes below zero, only SARIMA and the neural network use drivers."
 _HUGE = 1e30  # paths are kept in single precision, to halve their memory
 
 
@@ -49,18 +50,22 @@ def compute_baseline(request: Request) -> Baseline:
     ticks = np.arange(series.start, series.last + request.horizon + 1)
     places = tuple(filter(None, (request.method.country, *request.method.origins)))
     holidays = holiday_regressors(series.calendar, ticks, places)
-    prepared = prepare(Setting(series, request.training, request.horizon, places))
+    floor = 0 if np.nanmin(series.values) >= 0 else -np.inf
+    drivers, driver_notes = _drivers(request, series, ticks)
+    # Effects are ratios, which a series that goes below zero does not have.
+    is_left_to_model = request.method.model.fits_drivers or floor < 0
+    for_model = [each for each in drivers if is_left_to_model and each.elasticity is None]
+    as_effects = tuple(each for each in drivers if each not in for_model)
+    prepared = prepare(Setting(series, request.training, request.horizon, places, as_effects))
     if np.isnan(prepared.kept).all():
         raise TourcastError(
             "Every period is left out of the fit, so there is nothing to learn from."
         )
-    drivers, driver_notes = _drivers(request, series, ticks)
-    floor = 0 if np.nanmin(series.values) >= 0 else -np.inf
     history = History(
         prepared.values,
         series.calendar.seasons,
         series.start,
-        regressors=(*drivers, *holidays),
+        regressors=(*for_model, *holidays),
         partners=_partners(request, series, prepared.kept),
         floor=floor,
         tick_of=lambda period: series.calendar.span(period)[0],
@@ -91,7 +96,7 @@ def compute_baseline(request: Request) -> Baseline:
             *_season_note(series, prepared.kept),
             *prepared.notes,
             *driver_notes,
-            *_unused_drivers(drivers, fit.summary),
+            *([_NO_DRIVERS] if for_model and not any(s.takes_drivers for s in specs) else ()),
             *fit.summary.notes,
         ),
     )
@@ -119,31 +124,32 @@ def _drivers(request: Request, series: Series, ticks: Ticks) -> tuple[list[Regre
     regressors, notes = [], []
     display = series.calendar.display
     for driver in request.drivers:
-        past = driver.at(series.ticks)
+        past, elasticity = driver.at(series.ticks), dict(request.elasticities).get(driver.name)
         if driver.calendar != series.calendar:
             reason = f"it is {driver.calendar.frequency}, and this series is not"
         elif np.isfinite(past).mean() < _DRIVER_COVERAGE:
             span = series.calendar.display_span(driver.start, driver.last)
             reason = f"it covers only {span}. Narrow the training range to use it"
-        elif np.nanmin(past) == np.nanmax(past):
+        elif elasticity is not None and (
+            np.nanmin(driver.values) <= 0 or np.nanmin(series.values) < 0
+        ):
+            reason = "an elasticity needs values above zero"
+        elif elasticity is None and np.nanmin(past) == np.nanmax(past):
             reason = "it is constant over the training range"
         else:
             values = driver.at(ticks)
             last = int(np.flatnonzero(np.isfinite(values))[-1])
             if ahead := len(ticks) - 1 - last:
                 known = driver.between(driver.start, int(ticks[last]))
-                future = compute_baseline(Request(series=known, horizon=min(ahead, MAX_HORIZON)))
+                as_typed = Training(final_through=known.calendar.label(known.last))
+                horizon = min(ahead, MAX_HORIZON)
+                future = compute_baseline(Request(series=known, horizon=horizon, training=as_typed))
                 values[last + 1 :][:MAX_HORIZON] = future.forecast.point
                 notes.append(f"The driver {driver.name} is forecast after {display(known.last)}.")
-            regressors.append(Regressor(driver.name, filled(values)))
+            regressors.append(Regressor(driver.name, filled(values), elasticity=elasticity))
             continue
         notes.append(f"The driver {driver.name} is not used: {reason}.")
     return regressors, notes
-
-
-def _unused_drivers(drivers: list[Regressor], summary: Summary) -> Iterator[str]:
-    if drivers and not any(each.spec.takes_drivers for each in (summary, *summary.members)):
-        yield f"{summary.spec.title} does not use drivers: choose SARIMA or the neural network."
 
 
 def _partners(request: Request, series: Series, kept: Array) -> tuple[Regressor, ...]:

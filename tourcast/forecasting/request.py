@@ -62,4 +62,5 @@ class Request(Frozen):
     method: Method = Method()
     training: Training = Training()
     drivers: tuple[Series, ...] = ()  # with any future values that the planner has given
+    elasticities: tuple[tuple[str, float], ...] = ()  # imposed, by driver
     partners: tuple[Series, ...] = ()  # for VAR

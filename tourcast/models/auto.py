@@ -33,11 +33,11 @@ class Auto(Spec):
 
 
 def _around_the_network(history: History) -> Combination:
-    sarima, spare = Member(spec=_steady_sarima(history)), Member(spec=Mlp(), enabled=False)
-    if _has_drivers(history):
-        members = (Member(spec=Learned(), weight=0.2), sarima, spare)
-        return Combination(members=members, rule="weighted mean")
-    members = (Member(spec=Learned(), weight=_BACKBONE_WEIGHT), sarima, spare)
+    members = (
+        Member(spec=Learned(), weight=_BACKBONE_WEIGHT),
+        Member(spec=_steady_sarima(history)),
+        Member(spec=Mlp(), enabled=False),
+    )
     return Combination(members=members, rule="guarded mean")
 
 
@@ -57,9 +57,6 @@ def _for_short_periods(history: History) -> Combination:
         return _combined("mean", SeasonalNaive())
     # With a difference, SARIMA would carry the last hours' level through every later day.
     sarima = Sarima(d=0 if history.day > 1 else None)
-    if _has_drivers(history):
-        members = (Member(spec=sarima, weight=10), Member(spec=Profile()))
-        return Combination(members=members, rule="weighted mean")
     if history.day > 1:
         return _combined("median", Profile(), sarima, SeasonalNaive())
     if history.is_sparse:
@@ -68,10 +65,6 @@ def _for_short_periods(history: History) -> Combination:
     if history.whole_seasons:
         return _combined("mean", Profile(), Theta())
     return _combined("mean", Profile(), Theta(), sarima)
-
-
-def _has_drivers(history: History) -> bool:
-    return any(not regressor.is_holiday for regressor in history.regressors)
 
 
 def _combined(rule: Literal["mean", "median"], *specs: Spec) -> Combination:

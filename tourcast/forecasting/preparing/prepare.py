@@ -11,6 +11,7 @@ import numpy as np
 
 from tourcast.core.frozen import Array, Mask
 from tourcast.forecasting.preparing.closures import closed_seasons, time_before_opening
+from tourcast.forecasting.preparing.driver_effects import driver_effects
 from tourcast.forecasting.preparing.holiday_effects import calendar_effects
 from tourcast.forecasting.preparing.level_shifts import level_shifts
 from tourcast.forecasting.preparing.outliers import outliers
@@ -48,6 +49,7 @@ STEPS: tuple[Step, ...] = (
     interruptions,
     repeats,
     _holidays,
+    driver_effects,
     outliers,
     level_shifts,
 )

@@ -8,6 +8,7 @@ import numpy as np
 
 from tourcast.core.frozen import Array, Mask, Ticks
 from tourcast.core.periods import Calendar
+from tourcast.core.regressor import Regressor
 from tourcast.core.series import Series
 from tourcast.forecasting.preparing.coarse import CoarseView
 from tourcast.forecasting.request import Exclusion, Training
@@ -21,6 +22,7 @@ class Setting:
     training: Training
     horizon: int
     places: tuple[str, ...]  # whose holidays count
+    drivers: tuple[Regressor, ...] = ()  # those that the model does not take itself
 
     @property
     def calendar(self) -> Calendar:

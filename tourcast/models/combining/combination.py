@@ -47,6 +47,10 @@ class Combination(Spec):
         "that they had not seen.",
     )
 
+    @property
+    def fits_drivers(self) -> bool:
+        return all(member.spec.fits_drivers for member in self.members if member.enabled)
+
     def fit(self, history: History) -> Fit:
         members = [member for member in self.members if member.enabled]
         if not members:

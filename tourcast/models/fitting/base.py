@@ -136,6 +136,11 @@ class Spec(Frozen, ABC):
         """The title, with any setting that tells two members of one family apart."""
         return self.title
 
+    @property
+    def fits_drivers(self) -> bool:
+        """Whether to leave drivers to it. Otherwise their effects are divided out beforehand."""
+        return self.takes_drivers
+
     @abstractmethod
     def fit(self, history: History) -> Fit:
         """Raises `TourcastError` where this model cannot run on these data."""

@@ -1,0 +1,123 @@
+"""What each driver does to the series, counted only as far as it has helped out of sample."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast.core.frozen import Array
+from tourcast.core.periods import Calendar
+from tourcast.core.regressor import Regressor
+from tourcast.core.robust import changes, spread
+from tourcast.forecasting.preparing.step import Finding, Setting
+
+_FEWEST_TO_LEARN, _FEWEST_TO_TEST = 6, 8  # values
+_CONVINCING = (3, 4)  # in standard errors: no trust below the first, and full from the second
+_RECENT = 5  # periods: against a longer mean, any two wandering series would seem related
+_WILDEST = 4  # robust deviations: no single period decides
+_LARGEST_EFFECT = np.log(10)
+
+
+@dataclass(frozen=True, eq=False)
+class _Form:
+    """One way in which a driver might act."""
+
+    lag: int
+    is_relative: bool  # in logs, so that its slope is an elasticity
+    inputs: Array  # for the history and the horizon
+
+
+def driver_effects(setting: Setting, values: Array) -> Finding:
+    effects, notes = {}, []
+    logs = np.log(np.where(values > 0, values, np.nan))
+    for driver in setting.drivers:
+        forms = _forms(driver, setting.calendar)
+        if driver.elasticity is None:
+            form, slope = _evidence(logs, forms, setting.calendar)
+        else:
+            form, slope = forms[0], driver.elasticity
+        notes.append(_in_words(driver, form, slope, setting.calendar, len(values)))
+        if slope:
+            effect = slope * (form.inputs - form.inputs[len(values) - 1])
+            effect = effect.clip(-_LARGEST_EFFECT, _LARGEST_EFFECT)
+            effects[f"Driver: {driver.name}"] = np.exp(effect)
+            logs = logs - effect[: len(values)]
+    return Finding(effects=effects, notes=tuple(notes))
+
+
+def _forms(driver: Regressor, calendar: Calendar) -> list[_Form]:
+    """The first is the elasticity with no lag, if the driver is always above zero."""
+    scales = {True: np.log(driver.values)} if driver.values.min() > 0 else {}
+    scales[False] = driver.values
+    longest = {12: 2, 3: 4, 1: 12}.get(calendar.months, 8)
+    return [
+        _Form(lag, is_relative, np.pad(inputs, (lag, 0), "edge")[: len(inputs)])
+        for is_relative, inputs in scales.items()
+        for lag in range(longest + 1)
+    ]
+
+
+def _evidence(logs: Array, forms: list[_Form], calendar: Calendar) -> tuple[_Form, float]:
+    """The best form, and its slope times how far such estimates held in the periods after them."""
+    cycle = _cycle(calendar, len(logs))
+    surprises = _surprises(logs, cycle)
+    moves = np.array([_surprises(form.inputs[: len(logs)], cycle) for form in forms])
+    known = np.isfinite(surprises) & np.isfinite(moves).all(axis=0)
+    surprises, moves = surprises[known], moves[:, known]
+    block = max(cycle // 2, 1)  # neighbouring periods err together
+    first = max(_FEWEST_TO_LEARN, cycle)
+    if len(surprises) < first + _FEWEST_TO_TEST:
+        return forms[0], 0
+    shared, sizes = (moves * surprises).cumsum(axis=1), (moves**2).cumsum(axis=1)
+    slopes = shared / np.where(sizes > 1e-18, sizes, np.inf)
+    best = (slopes * shared).argmax(axis=0)
+    # Each period is foretold by the form and the slope that were best before its block began.
+    times = np.arange(first, len(surprises))
+    learned = times - (times - first) % block - 1
+    foretold = slopes[best[learned], learned] * moves[best[learned], times]
+    trust = _trust(surprises[times], foretold, block)
+    return forms[best[-1]], trust * float(slopes[best[-1], -1])
+
+
+def _cycle(calendar: Calendar, length: int) -> int:
+    if calendar.per_week > 1 and not calendar.months:
+        return calendar.per_week
+    year = round(calendar.per_year)
+    return year if length >= 3 * year or calendar.months else 1
+
+
+def _surprises(logs: Array, cycle: int) -> Array:
+    """The change on a cycle before, less its recent mean: free of the season and the trend."""
+    change = changes(logs, cycle)
+    known, window = np.isfinite(change), np.r_[0, np.ones(_RECENT)]
+    total, count = (
+        np.convolve(each, window)[: len(logs)] for each in (np.nan_to_num(change), known)
+    )
+    return change - total / np.where(count > 0, count, np.nan)
+
+
+def _trust(actual: Array, foretold: Array, block: int) -> float:
+    size = foretold @ foretold
+    if size == 0:
+        return 0
+    reach = _WILDEST * spread(actual - foretold)
+    actual = foretold + (actual - foretold).clip(-reach, reach)
+    held = (actual @ foretold) / size
+    misses = actual - held * foretold
+    by_block = np.add.reduceat(misses * foretold, np.arange(0, len(misses), 2 * block))
+    # Changes on a cycle before count each period's noise twice.
+    error = np.sqrt(max(1.5 * np.mean(misses**2) * size, by_block @ by_block)) / size
+    return float(np.interp(held / (error + 1e-12), _CONVINCING, (0, 1)) * min(max(held, 0), 1))
+
+
+def _in_words(driver: Regressor, form: _Form, slope: float, calendar: Calendar, length: int) -> str:
+    if not slope and driver.elasticity is None:
+        return f"{driver.name} has not helped to forecast this series' past, so it is not used."
+    step = float(f"{np.std(driver.values[:length]):.1g}")
+    rise, size = ("10%", np.log(1.1)) if form.is_relative else (f"{step:,.10g}", step)
+    change = 100 * np.expm1(slope * size)
+    effect = (
+        f"{abs(change):.{0 if abs(change) >= 2 else 1}f}% {'higher' if change > 0 else 'lower'}"
+    )
+    when = f" {calendar.count(form.lag)} later" if form.lag else ""
+    source = "" if driver.elasticity is None else ", as you set"
+    return f"When {driver.name} is {rise} higher, this series is {effect}{when}{source}."
