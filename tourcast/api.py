@@ -47,6 +47,7 @@ def forecast(
     recovery: Recovery | str | None = None,
     kind: str = "count",
     ceiling: float | None = None,
+    final: bool = False,
 ) -> Result:
     """Forecast `horizon` periods of a Series that has a PeriodIndex or a DatetimeIndex.
 
@@ -57,7 +58,7 @@ def forecast(
     """
     if not isinstance(horizon, Integral):
         raise TourcastError(f"A horizon is a whole number of periods, not {horizon!r}.")
-    own = series_from_pandas(series).replace(kind=kind, ceiling=ceiling)
+    own = series_from_pandas(series).replace(kind=kind)
     everything = {own.name: own}
     wanted = Settings(
         horizon=int(horizon),
@@ -69,6 +70,8 @@ def forecast(
         partners=_add(partners, everything),
         leave_out=_listed(leave_out),
         recovery=as_recovery(recovery),
+        ceiling=ceiling,
+        is_final=final,
         events=as_events(_listed(events), event_rule),
         overrides=[as_override(each) for each in _listed(overrides)],
     )

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from tests.exporting.reports import markets, report_of
-from tests.samples import arrivals, shared_file
+from tests.samples import DATA, arrivals, shared_file
 from tourcast.project.file import load_project, save_project
 
 QUICK = ("--model", "snaive", "--horizon", 12)
@@ -179,3 +179,25 @@ def test_a_backtest_of_steady_growth_has_the_error_in_closed_form(tourcast, csv_
     assert "12 months ahead, this has typically been off by 9%" in run.err
     by_horizon = tourcast("backtest", path, *QUICK, "--by-horizon").table
     assert by_horizon.ahead.tolist()[:12] == list(range(1, 13))
+
+
+@pytest.mark.parametrize(("name", "ceiling"), [("occupancy", 100), ("load_factor_fraction", 1)])
+def test_a_percentage_or_load_factor_gets_its_ceiling(tourcast, name, ceiling):
+    table = tourcast("forecast", DATA / "awkward" / f"{name}.csv", "--horizon", 60).table
+    assert table.hi95.max() == ceiling and table.adjusted.max() <= ceiling
+
+
+def test_a_ceiling_can_be_given(tourcast, single):
+    assert tourcast("forecast", single, "--ceiling", 15_000).table.hi95.max() == 15_000
+
+
+def test_zeros_at_the_end_are_unreported_unless_they_are_final(tourcast, csv_file):
+    path = csv_file({"Arrivals": np.r_[arrivals(45), 0, 0, 0]})
+    assert tourcast("forecast", path).table.period[0] == "2015-10"
+    assert tourcast("forecast", path, "--final").table.period[0] == "2016-01"
+
+
+def test_a_result_that_fails_the_check_is_named(tourcast, single):
+    assert "Check" not in tourcast("forecast", single).err
+    slipped = tourcast("forecast", single, "--override", "2020-07=1600000")
+    assert "Check Arrivals. With your adjustments, the forecast for Jan 2020" in slipped.err

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from tests.gui.driving import choose, column_of, legend, markets, offered, project_of
 from tests.samples import arrivals, monthly
 from tourcast.adjusting.event import Event
+from tourcast.adjusting.override import Override
 from tourcast.core.periods import MONTHLY, YEARLY
 from tourcast.core.series import Series
 from tourcast.forecasting.request import Exclusion, Training
@@ -130,8 +131,11 @@ def test_seasons_and_components_show_only_where_there_are_some(window, view):
 
 
 def test_the_overview_puts_trouble_first_and_sorts(qtbot, window, view, document):
-    erratic = monthly(arrivals(48, noise=0.5), "Erratic")
-    project = project_of(*markets(2), erratic, monthly(arrivals(48), "Bad"))
+    project = project_of(
+        *markets(2), monthly(arrivals(48, noise=0.2), "Erratic"), monthly(arrivals(48), "Bad")
+    )
+    slip = Override(first="2016-07", last="2016-07", kind="value", figure=1_600_000)
+    project = project.with_plan("Erratic", overrides=(slip,))
     shown = view("Overview", project.with_plan("Bad", training=Training(first="2050")))
     qtbot.waitUntil(lambda: column_of(shown.table, "Series")[:2] == ["Bad", "Erratic"])
     assert "2 need attention" in shown.summary.text()
@@ -168,3 +172,20 @@ def test_a_members_changepoints_are_marked_on_the_trend(view):
     trend = view("Seasons", project_of(series := monthly(rising), model=model)).components[0]
     dots = next(each for each in trend.getPlotItem().items if isinstance(each, ScatterPlotItem))
     assert list(dots.getData()[0]) == [series.start + 40]
+
+
+def test_one_click_says_that_zeros_are_real(view, document, settle):
+    shown = view("Forecast", project_of(monthly(np.r_[arrivals(45), 0, 0, 0])))
+    assert "Oct 2015 to Dec 2015 is taken to mean not reported yet" in shown.unreported.text()
+    shown.really_closed.click()
+    settle()
+    assert MONTHLY.label(document.result.baseline.ticks[0]) == "2016-01"
+    assert shown.really_closed.isHidden() and shown.unreported.isHidden()
+
+
+def test_a_result_that_fails_the_check_says_so(view, document):
+    project = project_of(monthly(arrivals()))
+    assert view("Forecast", project).warning.isHidden()
+    slip = Override(first="2020-07", last="2020-07", kind="value", figure=1_600_000)
+    shown = view("Forecast", project.with_plan("Arrivals", overrides=(slip,)))
+    assert shown.warning.text() == document.result.warning != ""

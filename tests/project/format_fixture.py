@@ -72,6 +72,7 @@ def _adjusted_plan():
             ),
             exclusions=(Exclusion(first="2016-06", last="2016-07", kind="event"),),
             recovery=Recovery(period="2018-12", percent=95),
+            final_through="2017-12",
         ),
         events=(
             Event(name="=Festival <b>", kind="Festival", hosts=hosts, rule="mean", **days),

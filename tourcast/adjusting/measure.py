@@ -82,7 +82,10 @@ def _forecast_from(event: PastEvent, tick: int, horizon: int) -> Baseline:
     series, per_year = event.series, event.series.calendar.per_year
     length = _YEARS_OF_YEARLY_DATA if per_year == 1 else round(MONTHS_BEFORE * per_year / 12)
     earlier = series.between(max(tick - length, series.start), tick - 1)
-    return compute_baseline(Request.checked(series=earlier, horizon=horizon, method=event.method))
+    training = Training(final_through=series.calendar.label(earlier.last))
+    return compute_baseline(
+        Request.checked(series=earlier, horizon=horizon, method=event.method, training=training)
+    )
 
 
 def _effect_before(event: PastEvent, month: int) -> float | None:

@@ -52,8 +52,7 @@ def headline(result: Result) -> Figure:
     They are the same months for every series of a table.
     """
     calendar = result.baseline.history.calendar
-    # Whole weeks, so that a year earlier has the same days of the week.
-    year = round(calendar.per_year) if calendar.months else 52 * calendar.per_week
+    year = calendar.comparable_year
     ticks = result.baseline.ticks[result.lag :][:year]
     label = f"Next {calendar.count(len(ticks)).removeprefix('1 ')}"
     return _figure(label, result, ticks, ticks - year, None)

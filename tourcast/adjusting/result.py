@@ -1,10 +1,12 @@
 """One series' final forecast in one scenario."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tourcast.adjusting import plausibility
 from tourcast.core.frozen import Array
 from tourcast.forecasting.baseline import Baseline, interval
 
@@ -33,6 +35,11 @@ class Result:
         """What adding up did to its own forecast."""
         gap = self.base - self.baseline.forecast.point
         return np.where(np.abs(gap) > 1e-9 * np.abs(self.base), gap, 0)
+
+    @cached_property
+    def warning(self) -> str:
+        """Why a planner should look before passing it on. Empty where it passes the check."""
+        return plausibility.warning(self.baseline, self.base, self.final, self.paths)
 
     def interval(self, percent: float) -> tuple[Array, Array]:
         low, high = interval(self.paths, percent)

@@ -66,6 +66,9 @@ def run(options: Namespace) -> int:
         elif settings.events or settings.overrides:
             tell(f"tourcast: {name} has no forecast, so its adjustments were not applied.")
     tell_by_series({subject.name: subject.result.notes for subject in report.subjects})
+    for subject in report.subjects:
+        if subject.result.warning:
+            tell(f"Check {subject.name}. {subject.result.warning}")
     if suffix == _WORKBOOK:
         from tourcast.exporting.workbook import write_workbook
 

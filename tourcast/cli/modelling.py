@@ -42,6 +42,8 @@ def add_model_arguments(parser: ArgumentParser) -> None:
         help='more periods not to learn from; "none" keeps those that Tourcast would leave out',
     )
     add("--recovery", metavar="PERIOD[=PERCENT]", help="when demand is back, and to what level")
+    add("--ceiling", type=float, metavar="N", help="the highest value possible, such as 100")
+    add("--final", action="store_true", help="zeros or a low figure at the end are really so")
     add("--scenario", default=BASE, metavar="NAME", help="one of a project's scenarios")
 
 
@@ -61,6 +63,8 @@ def select(options: Namespace, **adjustments: Any) -> tuple[Selection, Settings]
         partners=matching(options.partners, project.by_name),
         leave_out=options.leave_out,
         recovery=as_recovery(options.recovery),
+        ceiling=options.ceiling,
+        is_final=options.final,
         **adjustments,
     )
     others = [name for name in project.by_name if name not in settings.drivers]

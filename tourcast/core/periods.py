@@ -62,6 +62,11 @@ class Calendar(Frozen):
         return 12 / self.months if self.months else self.per_week * DAYS_PER_YEAR / 7
 
     @property
+    def comparable_year(self) -> int:
+        """Periods back to a year earlier: in whole weeks, so that the days of the week agree."""
+        return round(self.per_year) if self.months else 52 * self.per_week
+
+    @property
     def seasons(self) -> tuple[float, ...]:
         """Lengths of the cycles that such data can have, in periods, shortest first."""
         shorter = () if self.months else (self.steps_per_day, self.per_week)

@@ -25,6 +25,7 @@ from tourcast.forecasting.accuracy import MEASURES, Accuracy
 from tourcast.forecasting.backtest import FORECAST
 from tourcast.models.fitting.base import Summary
 
+_MOST_WARNINGS = 3
 FIT_AND_BACKTEST = (
     "A backtest forecasts again from earlier dates, with only the data known then, and is the "
     "better guide. The fit is one period ahead on data that the model has seen, so it flatters."
@@ -211,8 +212,18 @@ def data_changes_table(subjects: Sequence[Subject]) -> Table:
     return from_records(records)
 
 
+def warning_sentences(report: Report) -> list[str]:
+    """For a first page: the results that failed the check."""
+    doubtful = [each for each in report.by_importance if each.result.warning]
+    sentences = [f"Check {each.name}. {each.result.warning}" for each in doubtful[:_MOST_WARNINGS]]
+    if more := len(doubtful) - len(sentences):
+        sentences.append(f"The notes name {more:,} more to check.")
+    return sentences
+
+
 def notes_table(report: Report) -> Table:
     notes = [(name, f"No forecast. {each.message}") for name, each in report.failures.items()]
+    notes += [(each.name, each.result.warning) for each in report.subjects if each.result.warning]
     notes += [(subject.name, note) for subject in report.subjects for note in subject.result.notes]
     return from_records([{"Series": name, "Note": note} for name, note in notes])
 

@@ -57,6 +57,8 @@ class _Writer:
         sheet.native.set_portrait()
         sheet.tiles(outlooks.summary_tiles(lead, self._links))
         self._chart(sheet, lead)
+        for sentence in reasons.warning_sentences(report):
+            sheet.paragraph(sentence, palette.ADJUSTED)
         if report.failures:
             sheet.paragraph(reasons.missing_sentence(report), palette.ADJUSTED)
         sheet.section("Where the year will end", self._outlook([lead], by_quarter=False))

@@ -28,6 +28,10 @@ class Baseline:
         """The periods that are forecast."""
         return self.history.last + 1 + np.arange(len(self.forecast.point))
 
+    @property
+    def unreported_note(self) -> str:
+        return unreported_note(self.history, self.unreported)
+
     def fit_accuracy(self, summary: Summary | None = None) -> Accuracy:
         """One-step errors on the data that were fitted, for the whole model or for a member."""
         fitted = (summary or self.summary).fitted
@@ -38,3 +42,10 @@ def interval(paths: Array, percent: float) -> tuple[Array, Array]:
     """The central range that holds `percent` of the paths."""
     low, high = np.percentile(paths, [50 - percent / 2, 50 + percent / 2], axis=0)
     return low, high
+
+
+def unreported_note(history: Series, count: int) -> str:
+    if not count:
+        return ""
+    span = history.calendar.display_span(history.last + 1, history.last + count)
+    return f"Zero in {span} is taken to mean not reported yet, so the forecast starts there."

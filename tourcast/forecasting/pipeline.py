@@ -11,10 +11,10 @@ from tourcast.core.holidays import holiday_regressors
 from tourcast.core.limits import MAX_HORIZON
 from tourcast.core.regressor import Regressor
 from tourcast.core.series import Series
-from tourcast.forecasting.baseline import Baseline
+from tourcast.forecasting.baseline import Baseline, unreported_note
 from tourcast.forecasting.preparing.prepare import prepare
 from tourcast.forecasting.preparing.step import Setting
-from tourcast.forecasting.preparing.unreported import unreported_note, unreported_periods
+from tourcast.forecasting.preparing.unreported import unreported_periods
 from tourcast.forecasting.request import Request, Training
 from tourcast.models.fitting.base import History, Summary
 from tourcast.models.fitting.gaps import filled
@@ -92,7 +92,7 @@ def compute_baseline(request: Request) -> Baseline:
         unreported=unreported,
         notes=(
             *series.notes,
-            *([unreported_note(typed, unreported)] if unreported else ()),
+            *filter(None, [unreported_note(series, unreported)]),
             *_season_note(series, prepared.kept),
             *prepared.notes,
             *driver_notes,

@@ -35,11 +35,13 @@ class Settings:
     partners: Sequence[str] = ()
     leave_out: Sequence[Exclusion | str] = ()  # PERIOD[..PERIOD], or "none" to start from none
     recovery: Recovery | None = None
+    ceiling: float | None = None
+    is_final: bool = False  # the latest values stand, though they look unreported or incomplete
     events: Sequence[Event] = ()
     overrides: Sequence[Override] = ()
 
     def applied_to(self, project: Project, names: Collection[str]) -> Project:
-        """Drivers, a recovery and adjustments go to `names`; the rest goes to every series."""
+        """Drivers, a recovery, a ceiling and adjustments go to `names`; the rest to all."""
         horizons = project.horizons
         if self.horizon is not None:
             if not 1 <= self.horizon <= MAX_HORIZON:
@@ -83,6 +85,10 @@ class Settings:
         plan, name = entry.plan, entry.series.name
         recovery = self.recovery if is_chosen else None
         training = {"first": self.first, "last": self.last, "recovery": recovery}
+        if self.is_final:
+            training["final_through"] = entry.series.calendar.label(entry.series.last)
+        if is_chosen and self.ceiling is not None:
+            entry = entry.replace(series=entry.series.replace(ceiling=self.ceiling))
         changes: dict[str, Any] = {
             "method": plan.method and self._method(plan.method),
             "training": plan.training.replace(

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from tourcast.core.errors import TourcastError
 from tourcast.core.limits import MAX_ADDED_TOTALS
 from tourcast.core.progress import checkpoint
-from tourcast.core.series import Series
+from tourcast.core.series import Kind, Series
 from tourcast.reading.blocks import Block, find_blocks
+from tourcast.reading.ceilings import usual_ceiling
 from tourcast.reading.cube import Cube, build_cube, check_series_count, growth_note, is_growth
 from tourcast.reading.keys import find_roles
 from tourcast.reading.loading import PASTE, load_sheets
@@ -139,6 +140,7 @@ class Reader:
                 values=values,
                 unit=unit,
                 kind=kind,
+                ceiling=usual_ceiling(f"{name} {unit}", values) if kind is Kind.RATE else None,
                 notes=gap_notes(calendar, start, values),
                 keys=(*group[0].coarser, *group[0].labelled) if groups[1:] else (),
             )

@@ -9,6 +9,7 @@ from tourcast.core.frozen import Array
 from tourcast.core.periods import MONTHLY, QUARTERLY, YEARLY, Calendar, Times
 from tourcast.core.series import Series
 from tourcast.reading import timeline
+from tourcast.reading.ceilings import usual_ceiling
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,6 +35,7 @@ def series_from_pandas(series: "pd.Series") -> Series:
         calendar=calendar,
         start=start,
         values=placed,
+        ceiling=usual_ceiling(str(series.name), placed),
         notes=(*notes, timeline.CLOCK_NOTE) if repeated.size else notes,
     )
 

@@ -56,6 +56,8 @@ def _front(pages: Pages, report: Report, links: Links) -> None:
     low, value, high = map(formatting.compact, (figure.low, figure.value, figure.high))
     outcome = f"{figure.label}: {value}, with a low of {low} and a high of {high}."
     pages.paragraph(f"{outcome} {reasons.reliability_sentence(lead)}")
+    for sentence in reasons.warning_sentences(report):
+        pages.paragraph(sentence, palette.ADJUSTED)
     if report.failures:
         pages.paragraph(reasons.missing_sentence(report), palette.ADJUSTED)
     table = outlooks.outlook_table(report, [lead], links, by_quarter=False)

@@ -84,8 +84,7 @@ class Forecasts(QObject):
         return len(self._fits.waiting)
 
     def attention(self, name: str) -> Attention:
-        outcome = self.failures.get(name) or self.baselines.get(name)
-        return attention(outcome, self.backtests.get(name))
+        return attention(self.failures.get(name) or self.results.get(name))
 
     def results_in(
         self, scenario: str, baselines: dict[str, Baseline], failed: set[str]

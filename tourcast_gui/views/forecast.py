@@ -13,7 +13,7 @@ from tourcast_gui.state.document import Document
 from tourcast_gui.state.pane import Pane
 from tourcast_gui.views.notes import Notes
 from tourcast_gui.widgets.layout import boxed, column, row
-from tourcast_gui.widgets.text import OneLine
+from tourcast_gui.widgets.text import Message, OneLine, button
 
 _ROOM_FOR_MODEL = 620
 _HOLIDAYS = "To follow public holidays, choose your country under Data."
@@ -29,6 +29,11 @@ class ForecastView(Pane):
         self.members.setToolTip("Draw the line of each model in the combination")
         self.shows_all.setToolTip("You can also scroll to zoom, and drag to move along")
         self.chart, self.notes = ForecastChart(), Notes()
+        self.warning, self.unreported = Message(), Message()
+        self.really_closed = button("Really closed", self._take_as_final, "link")
+        self.really_closed.setToolTip("Take these zeros as they stand")
+        question = row(self.unreported, self.really_closed)
+        question.setContentsMargins(0, 0, 12, 0)
         self.table = ForecastTable(document)
         self.members.toggled.connect(self.redraw)
         self.shows_all.toggled.connect(self.chart.zoom)
@@ -40,8 +45,10 @@ class ForecastView(Pane):
         header.setContentsMargins(12, 8, 12, 0)
         header.setStretch(0, 2)
         header.setStretch(1, 1)
-        above = column(header, self.notes, self.message, self.chart, spacing=2)
-        above.setStretch(3, 1)
+        above = column(
+            header, self.notes, question, self.warning, self.message, self.chart, spacing=2
+        )
+        above.setStretchFactor(self.chart, 1)
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         splitter.addWidget(boxed(above))
         splitter.addWidget(self.table)
@@ -75,12 +82,23 @@ class ForecastView(Pane):
         self.members.setVisible(bool(result and result.baseline.summary.members[1:]))
         lacks_holidays = not (series.calendar.months or document.method.country)
         notes = result.notes if result else series.notes
-        self.notes.show_notes((_HOLIDAYS,) * lacks_holidays + notes)
+        unreported = result.baseline.unreported_note if result else ""
+        self.notes.show_notes(
+            (_HOLIDAYS,) * lacks_holidays + tuple(n for n in notes if n != unreported)
+        )
+        self.unreported.say(unreported)
+        self.really_closed.setVisible(bool(unreported))
+        self.warning.say(result.warning if result else "", "warning")
         self.table.setVisible(failure is None)
         members = self.members.isChecked()
         self.chart.draw(
             series, result, document.exclusions, members=members, is_outdated=is_outdated
         )
+
+    def _take_as_final(self) -> None:
+        if entry := self.document.entry:
+            last = entry.series.calendar.label(entry.series.last)
+            self.document.edit_training("Take the zeros as real", final_through=last)
 
     def _move_exclusion(self, place: int, first: int, last: int) -> None:
         exclusions = list(self.document.exclusions)

@@ -40,11 +40,6 @@ def unreported_periods(series: Series, training: Training) -> int:
     return 0 if calendar.months and (latest < _ALREADY_FALLING).all() else len(places)
 
 
-def unreported_note(series: Series, count: int) -> str:
-    span = series.calendar.display_span(series.last - count + 1, series.last)
-    return f"The forecast starts with {span}: zero there is taken to mean not reported yet."
-
-
 def incomplete_period(setting: Setting, values: Array) -> Finding:
     """The latest period alone is far below what the ones before it promised."""
     calendar, last = setting.calendar, len(values) - 1

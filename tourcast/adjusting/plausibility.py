@@ -1,0 +1,80 @@
+"""The one check of every result: is it far from what the latest years support, or too vague?"""
+
+import numpy as np
+
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.series import Series
+from tourcast.forecasting.baseline import Baseline, interval
+
+_YEARS_BEHIND, _YEARS_AHEAD = 3, 5
+_MARGIN, _MARGIN_A_YEAR = 1.2, 1.05  # beyond what the latest level and its trend support
+_STEEPEST = 2  # the most that a year's trend can multiply or divide by
+_TOO_WIDE = 3  # the top of the 80% range over its bottom, for the first year as a whole
+
+
+def warning(baseline: Baseline, base: Array, final: Array, paths: Array) -> str:
+    """One sentence, or nothing. `base` is `final` without the planner's adjustments."""
+    history = baseline.history
+    if np.nanmin(history.values) < 0:
+        return ""  # ratios mean nothing
+    if far := _too_far(baseline, final):
+        cause = "" if _too_far(baseline, base) else "With your adjustments, "
+        sentence = f"{cause}the forecast for {far}, which the latest years do not support."
+        return sentence[0].upper() + sentence[1:]
+    year = min(history.calendar.comparable_year, len(final))
+    low, high = interval(paths[:, :year].sum(axis=1), 80)
+    if high > _TOO_WIDE * low and (total := final[:year].sum()) > 0:
+        span = history.calendar.display_span(*baseline.ticks[[0, year - 1]])
+        return (
+            f"The range is too wide to plan on: {span} could well be {1 - low / total:.0%} "
+            f"under the forecast, or {high / total - 1:.0%} over it."
+        )
+    return ""
+
+
+def _too_far(baseline: Baseline, line: Array) -> str:
+    """The first year of the forecast that is out of bounds, in words."""
+    history, year = baseline.history, baseline.history.calendar.comparable_year
+    ordinary = history.replace(values=baseline.learned)
+    latest = history if baseline.is_recovering else ordinary
+    lowest_trend, highest_trend = _trends(history, year)
+    for ahead in range(1, min(-(-len(line) // year), _YEARS_AHEAD) + 1):
+        part = slice((ahead - 1) * year, ahead * year)
+        ticks, values = baseline.ticks[part], line[part]
+        on_latest = _ratio(values, latest.at(ticks - ahead * year))
+        if np.isnan(on_latest):
+            continue
+        # A return to an earlier year's level needs no trend, nor does one to that before a crisis.
+        behind = _YEARS_BEHIND + 3 * baseline.is_recovering
+        earlier = [_ratio(values, ordinary.at(ticks - (ahead + n) * year)) for n in range(behind)]
+        margin = (
+            _MARGIN * _MARGIN_A_YEAR**ahead * (1 + _chance(ordinary, ticks - ahead * year, year))
+        )
+        is_high = np.fmin.reduce([on_latest, *earlier]) > margin * highest_trend**ahead
+        if is_high or on_latest < lowest_trend**ahead / margin:
+            span = history.calendar.display_span(ticks[0], ticks[-1])
+            side = "above" if is_high else "below"
+            return f"{span} is {abs(on_latest - 1):.0%} {side} the latest actual figures"
+    return ""
+
+
+def _trends(series: Series, year: int) -> tuple[float, float]:
+    """The lowest and highest yearly growth of the last quarter, year and three years, or none."""
+    windows = (series.ticks[-size:] for size in (max(year // 4, 1), year, _YEARS_BEHIND * year))
+    ratios = np.array([1, *(_ratio(series.at(each), series.at(each - year)) for each in windows)])
+    ratios = ratios.clip(1 / _STEEPEST, _STEEPEST)
+    return float(np.nanmin(ratios)), float(np.nanmax(ratios))
+
+
+def _chance(series: Series, ticks: Ticks, year: int) -> float:
+    """How far these periods' total may be off by chance alone, as a share of it."""
+    now, before = series.at(ticks), series.at(ticks - year)
+    both = np.isfinite(now + before)
+    if both.sum() < 2 or not (growth := _ratio(now, before)) > 0:
+        return 0
+    return float(np.linalg.norm(now[both] - growth * before[both]) / now[both].sum())
+
+
+def _ratio(values: Array, others: Array) -> float:
+    both = np.isfinite(values + others)
+    return float(values[both].sum() / others[both].sum()) if others[both].sum() > 0 else np.nan
