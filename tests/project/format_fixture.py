@@ -146,7 +146,7 @@ def full_project():
     )
     driven = Plan(
         method=Method(model="sarima+mlp"),
-        drivers=(Driver(series="Occupancy", future=futures),),
+        drivers=(Driver(series="Occupancy", future=futures, elasticity=-0.3),),
         partners=("North",),
     )
     hours = Calendar(
@@ -172,6 +172,7 @@ def full_project():
             plan=Plan(method=Method(model=every_model)),
         ),
         Entry(series=monthly(north + south, "Both"), definition="sum"),
+        Entry(series=monthly(south * 120, "Spend"), definition="formula", formula="[South] * 120"),
     )
     published = PublishedForecast(
         series="North",

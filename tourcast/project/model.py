@@ -38,6 +38,7 @@ class Driver(Frozen):
 
     series: str
     future: tuple[FutureValue, ...] = ()
+    elasticity: float | None = Field(None, ge=-10, le=10)  # None: learned from the past
 
 
 class Target(Frozen):
@@ -62,7 +63,8 @@ class Entry(Frozen):
     plan: Plan = Plan()
     source: Source | None = None
     # Where its past values come from. A total of the file's own is data; a sum follows its parts.
-    definition: Literal["data", "sum"] = "data"
+    definition: Literal["data", "sum", "formula"] = "data"
+    formula: str = ""
 
     @property
     def last(self) -> int:
@@ -138,6 +140,9 @@ class Project(Frozen):
             method=plan.method or self.method,
             training=plan.training,
             drivers=tuple(self._driver_series(driver, scenario) for driver in plan.drivers),
+            elasticities=[
+                (d.series, d.elasticity) for d in plan.drivers if d.elasticity is not None
+            ],
             partners=tuple(self.entry(partner).series for partner in plan.partners),
         )
 
