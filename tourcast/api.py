@@ -21,7 +21,6 @@ from tourcast.project.results import Results
 from tourcast.project.settings import Settings, as_events, as_override, as_recovery
 from tourcast.reading.from_pandas import series_from_pandas
 from tourcast.reading.panels import panel_from_frame, read_panel, with_loaded_future
-from tourcast.regression.analysis import analyse
 from tourcast.regression.guessing import first_study
 from tourcast.regression.panel import Panel
 from tourcast.regression.study import Study
@@ -102,7 +101,7 @@ def regress(
     )
     if future is not None:
         study = with_loaded_future(study, _panel(future))
-    return Report(study, analyse(study))
+    return Report(study)
 
 
 def _panel(data: "pd.DataFrame | str | Path") -> Panel:

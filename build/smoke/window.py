@@ -142,10 +142,11 @@ class _Visit:
         fits = session.analysis.fits if session.analysis else {}
         require(fits and len(fits) == len(session.study.candidates), f"failed: {session.problem}")
         self._open_tabs(workspace)
-        workspace.files.export(path := Path("Régression.xlsx").absolute())
+        workspace.forecasts_button.click()
         self._settle()
-        require(path.exists() and len(_numbers_in(path)) > 50, workspace.message.text())
-        yield f"fits and exports {len(fits)} regressions"
+        result = self.window.document.result
+        require(result and result.baseline.stands, "the regression gave no forecast")
+        yield f"fits {len(fits)} regressions, and forecasts with the best"
 
     def _help(self) -> Iterator[str]:
         for action in self.window.menus.help.actions():

@@ -11,7 +11,7 @@ from tests.samples import DATA, arrivals, monthly
 from tourcast.adjusting.event import Event
 from tourcast.adjusting.host import Host
 from tourcast.adjusting.override import Override
-from tourcast.core.periods import MONTHLY, Calendar, Frequency
+from tourcast.core.periods import MONTHLY, YEARLY, Calendar, Frequency
 from tourcast.core.series import Kind, Series
 from tourcast.forecasting.request import Correction, Exclusion, Method, Recovery, Training
 from tourcast.models.combining.combination import Combination, Member
@@ -126,6 +126,7 @@ def _study():
         candidates=(study.Candidate(name="A", form="saturating", factors=("People",), ceiling=9),),
         first_year=2016,
         last_year=2017,
+        odd_years=(("North", (2017,)),),
         holdout=0,
         clustered=False,
         chosen="A",
@@ -173,6 +174,7 @@ def full_project():
         ),
         Entry(series=monthly(north + south, "Both"), definition="sum"),
         Entry(series=monthly(south * 120, "Spend"), definition="formula", formula="[South] * 120"),
+        Entry(series=Series(name="Trips", calendar=YEARLY, start=46, values=[5]), region="North"),
     )
     published = PublishedForecast(
         series="North",

@@ -65,6 +65,9 @@ def assert_holds(now, then):
 
 def test_format_1_opens_whole():
     project = load_project(FORMAT_1)
+    *entries, region = project.entries
+    assert (region.series.name, region.region) == ("North (2)", "North")
+    project = project.replace(entries=entries)
     assert_holds(
         json.loads(project.model_dump_json()), json.loads(FORMAT_1.read_bytes())["project"]
     )

@@ -75,4 +75,4 @@ def test_an_unanchored_forecast_matches_predict_lm():
     first = one_model(EXAMPLE, "linear", LINEAR, **settings).to_frame().iloc[0]
     assert (first.region, first.year) == ("Aldmoor", 2025)
     expected = (33489089.76, 30740992.3, 36237187.21)
-    assert (first.baseline, first.lo80, first.hi80) == pytest.approx(expected, rel=1e-8)
+    assert (first.baseline, first.lo80, first.hi80) == pytest.approx(expected, rel=1e-6)

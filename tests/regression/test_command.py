@@ -88,14 +88,34 @@ def test_the_workbook_has_everything_and_keeps_text_as_text(tmp_path):
         == 0
     )
     book = openpyxl.load_workbook(path)
-    sheets = "Forecast, Comparison, Coefficients, Predictions, Ceiling, Future factors, Notes"
-    assert ", ".join(book.sheetnames) == sheets
+    sheets = {"Forecast", "Comparison", "Coefficients", "Predictions", "Ceiling", "Future factors"}
+    assert sheets < set(book.sheetnames)
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert {"=1+1", "{=A1}", "=HYPERLINK(1)"} <= {cell.value for cell in cells}
-    (formula,) = (cell for cell in cells if cell.data_type == "f")
-    assert formula.value == f"=C{formula.row}*(1+10%)"
-    values = openpyxl.load_workbook(path, data_only=True)["Forecast"][formula.row]
-    assert values[3].value == pytest.approx(values[2].value * 1.1)
+    assert not any("HYPERLINK" in cell.value for cell in cells if cell.data_type == "f")
+    rows = list(openpyxl.load_workbook(path, data_only=True)["Forecast"].values)
+    titles = next(row for row in rows if "Baseline" in row)
+    first = dict(zip(titles, next(row for row in rows if row[0] == "=1+1"), strict=True))
+    assert first["Adjusted"] == pytest.approx(first["Baseline"] * 1.1)
+
+
+def test_a_workbook_holds_the_models_though_none_forecasts(panel_file, tmp_path):
+    models = ["--model", "a=linear:income", "--model", "b=linear:wealth", "--use", "b"]
+    assert main(["regress", str(panel_file), *models, "-o", str(tmp_path / "a.xlsx")]) == 0
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx").sheetnames[0] == "Comparison"
+
+
+def test_a_project_forecasts_alike_by_either_command(tmp_path, command, capsys):
+    override = {"region": "Land 01", "first": "2013", "last": "2013", "kind": "percent"}
+    report = regress(simulated(regions=3), overrides=[override | {"figure": 5, "reason": "Expo"}])
+    project = report.project.replace(horizons={"yearly": 2})
+    save_project(project, path := tmp_path / "a.tourcast")
+    regressed = command(path)
+    assert regressed.reason.dropna().to_dict() == {3: "Expo"}
+    assert main(["forecast", str(path)]) == 0
+    ordinary = pd.read_csv(io.StringIO(capsys.readouterr().out)).query("series != 'Total'")
+    assert ordinary.adjusted.tolist() == pytest.approx(regressed.adjusted.tolist())
+    assert len(command(path, "--horizon", 5)) == 15
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,7 @@ def test_collinear_and_constant_factors_are_named_and_left_out():
 
 def test_a_model_gains_no_rank_by_dropping_a_hard_row():
     panel = simulated(noise=0.01).assign(copy=lambda frame: frame.income)
-    panel.loc[5, ["passengers", "copy"]] = 1e9, np.nan
+    panel.loc[5, ["passengers", "copy"]] = 2.5 * panel.passengers[5], np.nan
     models = tuple(Candidate(name=name, factors=(name,)) for name in ("income", "copy"))
     analysis = regress(panel, candidates=models).analysis
     whole = analysis.fits["income"]

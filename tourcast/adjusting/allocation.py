@@ -86,7 +86,8 @@ class Allocation:
 
     def _assume(self, name: str) -> None:
         point, cells = self._baselines[name].forecast.point, self.cells(name)
-        if np.array_equal(point, self.reconciled.points[name]):
+        is_plain = np.array_equal(point, self.reconciled.points[name])
+        if is_plain and not self._baselines[name].stands:
             return  # as with a recovery, given to a series that needs none
         if len(cells[0]) == 1:
             self.base[cells], self._own[int(cells[0][0])] = point, name

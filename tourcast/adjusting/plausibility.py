@@ -15,7 +15,7 @@ _TOO_WIDE = 3  # the top of the 80% range over its bottom, for the first year as
 def warning(baseline: Baseline, base: Array, final: Array, paths: Array) -> str:
     """One sentence, or nothing. `base` is `final` without the planner's adjustments."""
     history = baseline.history
-    if np.nanmin(history.values) < 0:
+    if (history.values < 0).any():
         return ""  # ratios mean nothing
     if far := _too_far(baseline, final):
         cause = "" if _too_far(baseline, base) else "With your adjustments, "

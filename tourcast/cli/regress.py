@@ -12,9 +12,11 @@ from tourcast.cli.console import tell
 from tourcast.core.errors import TourcastError
 from tourcast.exporting.delimited import delimited_text
 from tourcast.exporting.regression_report import TABLES, Report
+from tourcast.project.file import SUFFIX, load_project
+from tourcast.project.model import Project
+from tourcast.project.regressing import names_by_region
 from tourcast.reading.panels import read_panel, with_loaded_future
 from tourcast.reading.source import ReadOptions
-from tourcast.regression.analysis import analyse
 from tourcast.regression.editing import with_roles
 from tourcast.regression.guessing import first_study
 from tourcast.regression.study import Candidate, Derived, Form, Operation, RegionOverride, Study
@@ -98,8 +100,9 @@ def run(arguments: Namespace) -> None:
     for path in filter(None, (arguments.file, arguments.future)):
         if output and output.exists() and path.exists() and output.samefile(path):
             raise TourcastError(f"{output.name} is an input: give the output another name.")
-    study = _study(arguments)
-    report = Report(study, analyse(study))
+    project = _saved_project(arguments.file)
+    study = _study(arguments, project.regression if project else None)
+    report = Report(study, project)
     tell(f'Explaining "{study.response}".')
     for note in report.notes:
         tell(note)
@@ -112,7 +115,7 @@ def run(arguments: Namespace) -> None:
         sys.stdout.write(delimited_text(table, decimal_comma=arguments.decimal_comma))
 
 
-def _study(arguments: Namespace) -> Study:
+def _study(arguments: Namespace, saved: Study | None) -> Study:
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     roles = {name: given[name] for name in _ROLES if name in given}
     settings = {name: given[name] for name in _SETTINGS if name in given}
@@ -124,8 +127,8 @@ def _study(arguments: Namespace) -> Study:
     derived = tuple(map(_derived, arguments.derive))
     options = ReadOptions(decimal=arguments.decimal, text_as_missing=arguments.text_as_missing)
 
-    if arguments.file.suffix.lower() == ".tourcast":
-        study = with_roles(_saved_study(arguments.file), **roles)
+    if saved:
+        study = with_roles(saved, **roles)
         study = study.replace(derived=study.derived + derived, **settings)
     else:
         panel = read_panel(arguments.file, options.replace(sheet=arguments.sheet))
@@ -138,12 +141,16 @@ def _study(arguments: Namespace) -> Study:
     return study.replace(overrides=(*study.overrides, *map(_override, arguments.override)))
 
 
-def _saved_study(path: Path) -> Study:
-    from tourcast.project.file import load_project
-
-    if (study := load_project(path).regression) is None:
+def _saved_project(path: Path) -> Project | None:
+    if path.suffix.lower() != SUFFIX:
+        return None
+    project = load_project(path)
+    if not (project.regression and project.study):
         raise TourcastError(f"{path.name} holds no regression.")
-    return study
+    # The window sets the horizon for all yearly series, and --horizon is a change from that.
+    study = project.regression
+    horizon = project.study.horizon if names_by_region(project) else study.horizon
+    return project.replace(regression=study.replace(horizon=horizon))
 
 
 def _fields(text: str) -> list[str]:

@@ -1,72 +1,62 @@
-"""A study's results as tables: for Python, the command line and the exports."""
+"""A study's results, for Python and the command line."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tourcast.adjusting.applying import overrides_in
 from tourcast.core.errors import TourcastError
-from tourcast.exporting.table import (
-    GENERAL,
-    PRECISE,
-    Column,
-    Table,
-    format_for,
-    from_rows,
-)
-from tourcast.regression.adjusting import Adjusted, adjust
+from tourcast.core.periods import YEARLY
+from tourcast.exporting import report
+from tourcast.exporting.regression_tables import MODEL_TABLES, ModelTables
+from tourcast.exporting.table import Column, Table, format_for
+from tourcast.forecasting.pipeline import compute_baseline
+from tourcast.project.model import BASE, Project
+from tourcast.project.regressing import names_by_region, with_study
+from tourcast.project.selection import Selection
 from tourcast.regression.analysis import analyse
-from tourcast.regression.collinearity import quoted
-from tourcast.regression.results import Analysis, Fit, Forecast
+from tourcast.regression.rows import EPOCH
 from tourcast.regression.study import Study
+from tourcast.running.worker import attempt
 
 if TYPE_CHECKING:
     import pandas as pd
 
-TABLES = ("forecast", "comparison", "coefficients", "stages", "predictions", "sweep", "future")
-STAGE_NAMES = ("linearised", "original scale")
-_MEASURES = ("r2", "f", "fit_ssr", "holdout_ssr")
-_SCIENTIFIC, _TWO_PLACES = "0.000E+00", "0.00"
+TABLES = ("forecast", *MODEL_TABLES)
+_FIGURES = ("baseline", "adjusted", "lo80", "hi80", "lo95", "hi95")
 
 
-@dataclass(frozen=True, eq=False)
 class Report:
-    study: Study
-    analysis: Analysis
+    """`project` holds the regions as series, with their total. It can be saved and opened."""
 
-    @cached_property
-    def adjusted(self) -> Adjusted:
-        return adjust(self.study, self._forecast)
+    def __init__(self, study: Study, within: Project | None = None) -> None:
+        self.study, self.project = study, with_study(within or Project(), study)
+        assert self.project.study
+        self.analysis = analyse(self.project.study)
+        self._models = ModelTables(self.project.study, self.analysis)
+        self._names = names_by_region(self.project)
 
     @property
     def notes(self) -> list[str]:
-        """Everything that there is to say. A note that several models share is given once."""
-        analysis = self.analysis
-        models: dict[str, list[str]] = {}
-        for name, fit in analysis.fits.items():
-            for note in fit.notes:
-                models.setdefault(note, []).append(name)
-        notes = [
-            *analysis.notes,
-            *(f'"{name}" was not fitted. {cause}' for name, cause in analysis.failures.items()),
-            *(
-                note if len(names) == len(analysis.fits) else f"{quoted(names)}: {note}"
-                for note, names in models.items()
-            ),
-        ]
-        if analysis.forecast:
-            notes.append(
-                f"The forecast is by {analysis.forecast.model}, refitted on all the years."
+        ahead = self.analysis.forecast
+        idle = [
+            f"The override for {each.region} {each.first} is outside the forecast."
+            for each in self.study.overrides
+            if ahead
+            and not (
+                each.region in self._names
+                and EPOCH + YEARLY.span(each.first)[0] <= ahead.years[-1]
+                and EPOCH + YEARLY.span(each.last)[1] >= ahead.years[0]
             )
-            notes += [*analysis.forecast.notes, *self.adjusted.notes]
-        return notes
+        ]
+        return [*self.analysis.all_notes, *idle]
 
     def table(self, name: str) -> Table:
         if name not in TABLES:
             raise TourcastError(f'There is no table "{name}": choose from {", ".join(TABLES)}.')
-        return getattr(self, f"_{name}_table")()
+        return self._forecast_table() if name == "forecast" else getattr(self._models, name)()
 
     def to_frame(self, name: str = "forecast") -> "pd.DataFrame":
         import pandas as pd
@@ -76,119 +66,49 @@ class Report:
     def save(self, path: str | Path, table: str = "forecast", decimal_comma: bool = False) -> None:
         """A workbook holds everything, and a CSV file one table."""
         from tourcast.exporting.delimited import write_csv
-        from tourcast.exporting.regression_workbook import write_workbook
+        from tourcast.exporting.regression_workbook import write_models
+        from tourcast.exporting.workbook import write_workbook
 
         path = Path(path)
-        if path.suffix.lower() == ".xlsx":
-            write_workbook(path, self)
-        elif path.suffix.lower() == ".csv":
+        if path.suffix.lower() == ".csv":
             write_csv(path, self.table(table), decimal_comma=decimal_comma)
-        else:
+        elif path.suffix.lower() != ".xlsx":
             raise TourcastError(f"{path.name} cannot be written: end its name in .xlsx or .csv.")
+        elif self.analysis.forecast:
+            write_workbook(self._forecasts, path)
+        else:
+            write_models(self._models, path)
 
-    @property
-    def _forecast(self) -> Forecast:
-        if self.analysis.forecast is None:
-            failures = self.analysis.failures
-            cause = failures.get(self.study.chosen or "") or next(iter(failures.values()), "")
-            raise TourcastError(
-                f"There is no forecast, as no model is fitted for it. {cause}".strip()
-            )
-        return self.analysis.forecast
+    @cached_property
+    def _forecasts(self) -> report.Report:
+        regional = self._names.values()
+        names = set(regional).union(*map(self.project.graph.above, regional))
+        selection = Selection(self.project, tuple(n for n in self.project.by_name if n in names))
+        fitted = {
+            key: attempt(compute_baseline, each) for key, each in selection.needed({}).items()
+        }
+        return report.Report(selection, selection.arranged({}, fitted))
 
     def _forecast_table(self) -> Table:
-        forecast, adjusted = self._forecast, self.adjusted
-        digits = format_for(forecast.point)
-        bounds = zip(("lo80", "hi80", "lo95", "hi95"), adjusted.bounds, strict=True)
+        """A row for each region and year, blank where there is no forecast."""
+        ahead, results = self.analysis.required_forecast(), self._forecasts.results[BASE]
+        ticks = np.unique(ahead.years) - EPOCH
+        figures = np.full((len(_FIGURES), len(ahead.names), len(ticks)), np.nan)
+        reasons: list[list[str]] = [[] for _ in ahead.years]
+        for place, region in enumerate(ahead.names):
+            if region not in self._names or not (result := results.get(self._names[region])):
+                continue
+            own, columns = result.baseline.ticks, result.columns()
+            shown = [columns[title][np.isin(own, ticks)] for title in _FIGURES]
+            figures[:, place, np.isin(ticks, own)] = shown
+            overrides = self.project.entry(self._names[region]).plan.overrides
+            for each, years in overrides_in(overrides, BASE, YEARLY, int(ticks[0]), len(ticks)):
+                for year in years:
+                    reasons[place * len(ticks) + year].append(each.reason)
+        digits = format_for(figures[0].ravel())
         return [
-            Column("region", forecast.regions),
-            Column("year", forecast.years.tolist()),
-            Column("baseline", forecast.point, digits),
-            Column("adjusted", adjusted.final, digits, is_key=True),
-            *(Column(name, values, digits) for name, values in bounds),
-            Column("reason", [adjusted.reason(row) for row in range(len(forecast.years))]),
+            Column("region", ahead.regions),
+            Column("year", ahead.years.tolist()),
+            *(Column(t, each.ravel(), digits) for t, each in zip(_FIGURES, figures, strict=True)),
+            Column("reason", ["; ".join(filter(None, each)) for each in reasons]),
         ]
-
-    def _future_table(self) -> Table:
-        """Under the panel's own titles, so that it can be edited and loaded back."""
-        forecast = self._forecast
-        return [
-            Column(self.study.region or "region", forecast.regions),
-            Column(self.study.year, forecast.years.tolist()),
-            *(Column(name, values, format_for(values)) for name, values in forecast.inputs.items()),
-        ]
-
-    def _comparison_table(self) -> Table:
-        titles = ("place", "model", *_MEASURES, *(f"{each}_rank" for each in _MEASURES), "total")
-        rows = [
-            (each.place, each.name, *each.scores, *(r or None for r in each.ranks), sum(each.ranks))
-            for each in self.analysis.standings
-        ]
-        formats = (GENERAL, GENERAL, "0.000", "0.0", _SCIENTIFIC, _SCIENTIFIC, *[GENERAL] * 5)
-        return from_rows(titles, rows, formats)
-
-    def _coefficients_table(self) -> Table:
-        rows = [
-            (name, stage_name, *row)
-            for name, fit in self.analysis.fits.items()
-            for stage_name, stage in zip(_stage_names(fit), fit.stages, strict=True)
-            for row in zip(fit.terms, stage.b, stage.errors, stage.t, stage.p, strict=True)
-        ]
-        titles = ("model", "stage", "factor", "b", "standard_error", "t", "p")
-        return from_rows(titles, rows, (*[GENERAL] * 5, _TWO_PLACES, PRECISE))
-
-    def _stages_table(self) -> Table:
-        rows = [
-            (name, fit.candidate.form.value, label, fit.ceiling, stage.fit_ssr, stage.holdout_ssr)
-            for name, fit in self.analysis.fits.items()
-            for label, stage in zip(_stage_names(fit), fit.stages, strict=True)
-        ]
-        titles = ("model", "form", "stage", "ceiling", "fit_ssr", "holdout_ssr")
-        return from_rows(titles, rows, (*[GENERAL] * 3, _TWO_PLACES, *[_SCIENTIFIC] * 2))
-
-    def _predictions_table(self) -> Table:
-        analysis, fits = self.analysis, self.analysis.fits
-        used = {name: fit.fitted | fit.held_out for name, fit in fits.items()}
-        nowhere = np.zeros(len(analysis.years), dtype=bool)
-        held_out = np.any([nowhere, *(fit.held_out for fit in fits.values())], axis=0)
-        rows = np.flatnonzero(np.any([nowhere, *used.values()], axis=0))
-        rows = rows[np.argsort(held_out[rows], kind="stable")]
-        digits = format_for(analysis.observed)
-        return [
-            Column("region", [analysis.regions[row] for row in rows]),
-            Column("year", analysis.years[rows].tolist()),
-            Column("use", np.where(held_out[rows], "validation", "fit").tolist()),
-            Column("observed", analysis.observed[rows], digits, is_key=True),
-            *(
-                Column(f"by {name}", np.where(used[name], fit.predicted, np.nan)[rows], digits)
-                for name, fit in fits.items()
-            ),
-        ]
-
-    def _sweep_table(self) -> Table:
-        rows = [
-            (name, *row)
-            for name, fit in self.analysis.fits.items()
-            if (sweep := fit.sweep)
-            for row in zip(sweep.ceilings, sweep.fit_ssr, sweep.holdout_ssr, strict=True)
-        ]
-        titles = ("model", "ceiling", "fit_ssr", "holdout_ssr")
-        return from_rows(titles, rows, (GENERAL, _TWO_PLACES, _SCIENTIFIC, _SCIENTIFIC))
-
-
-@dataclass(frozen=True)
-class Export:
-    study: Study
-    path: Path
-    decimal_comma: bool
-
-
-def carry_out(export: Export) -> None:
-    """The engine's task. It analyses afresh, so that a stale result is never exported."""
-    Report(export.study, analyse(export.study)).save(
-        export.path, decimal_comma=export.decimal_comma
-    )
-
-
-def _stage_names(fit: Fit) -> tuple[str, ...]:
-    return STAGE_NAMES if len(fit.stages) > 1 else ("least squares",)

@@ -1,22 +1,16 @@
-"""A regression's workbook: the forecast first, then how the models compare and were fitted."""
+"""A workbook's sheets on a regression: how its models compare, and how they were fitted."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tourcast.exporting import palette
+from tourcast.exporting.regression_tables import ModelTables
 from tourcast.exporting.sheets import Book, Placed, new_workbook
-from tourcast.exporting.table import Cell, Table, from_rows
+from tourcast.exporting.table import Table, from_rows
 from tourcast.regression.factors import default_name
 
-if TYPE_CHECKING:
-    from tourcast.exporting.regression_report import Report
-
 _TITLES = {
-    "lo80": "Low, 80%",
-    "hi80": "High, 80%",
-    "lo95": "Low, 95%",
-    "hi95": "High, 95%",
     "r2": "R²",
     "fit_ssr": "Squared errors, fit",
     "holdout_ssr": "Squared errors, validation",
@@ -32,49 +26,37 @@ _TITLES = {
 _CHART_WIDTH, _CHART_ROWS = 720, 15
 
 
-def write_workbook(path: Path, report: "Report") -> None:
-    study, analysis = report.study, report.analysis
-    with new_workbook(path, f"Regression of {study.response}") as book:
-        if analysis.forecast:
-            subtitle = f"{study.panel.name}, by the model {analysis.forecast.model}."
-            sheet = book.sheet("Forecast", f"Forecast of {study.response}", subtitle)
-            sheet.table(_titled(_with_formulas(report, sheet.row + 2)), is_main=True)
-        summary = book.sheet("Comparison", "The models, best first", analysis.notes[0])
-        summary.table(_titled(report.table("comparison")))
-        summary.heading("Each stage of the estimate")
-        summary.table(_titled(report.table("stages")))
-
-        is_clustered = any(fit.is_clustered for fit in analysis.fits.values())
-        errors = f"Standard errors are {'clustered by region' if is_clustered else 'ordinary'}."
-        book.sheet("Coefficients", "Coefficients", errors).table(
-            _titled(report.table("coefficients")), is_main=True
-        )
-        predictions = report.table("predictions")
-        placed = book.sheet("Predictions").table(_titled(predictions), is_main=True)
-        if analysis.standings:
-            best = analysis.standings[0].name
-            chart = _fit_chart(book, placed, predictions, best)
-            summary.chart(chart, _CHART_WIDTH, _CHART_ROWS, "Observed against predicted")
-        if any(fit.sweep for fit in analysis.fits.values()):
-            subtitle = "The ceiling is chosen on the fit alone."
-            sheet = book.sheet("Ceiling", "The sweep over the ceiling", subtitle)
-            sheet.table(_titled(report.table("sweep")), is_main=True)
-        if analysis.forecast:
-            book.sheet("Future factors").table(report.table("future"), is_main=True)
-        _notes(book, report)
+def write_models(tables: ModelTables, path: Path) -> None:
+    """For a study that gives no forecast."""
+    with new_workbook(path, f"Regression of {tables.study.response}") as book:
+        add_sheets(book, tables)
 
 
-def _with_formulas(report: "Report", first_row: int) -> Table:
-    """An adjusted figure shows its working, as a formula on its baseline."""
-    table = list(report.table("forecast"))
-    cells: list[Any] = list(table[3].cells())
-    for row, overrides in report.adjusted.applied.items():
-        if len(overrides) == 1 and overrides[0].kind != "value" and cells[row] > 0:
-            figure = f"{overrides[0].figure:+.15g}"
-            change = f"*(1{figure}%)" if overrides[0].kind == "percent" else figure
-            cells[row] = Cell(cells[row], formula=f"=C{first_row + row}{change}")
-    table[3] = replace(table[3], values=cells)
-    return table
+def add_sheets(book: Book, tables: ModelTables) -> None:
+    analysis = tables.analysis
+    summary = book.sheet("Comparison", "The models, best first", analysis.notes[0])
+    summary.table(_titled(tables.comparison()))
+    summary.heading("Each stage of the estimate")
+    summary.table(_titled(tables.stages()))
+
+    is_clustered = any(fit.is_clustered for fit in analysis.fits.values())
+    errors = f"Standard errors are {'clustered by region' if is_clustered else 'ordinary'}."
+    book.sheet("Coefficients", "Coefficients", errors).table(
+        _titled(tables.coefficients()), is_main=True
+    )
+    predictions = tables.predictions()
+    placed = book.sheet("Predictions").table(_titled(predictions), is_main=True)
+    if analysis.standings:
+        best = analysis.standings[0].name
+        chart = _fit_chart(book, placed, predictions, best)
+        summary.chart(chart, _CHART_WIDTH, _CHART_ROWS, "Observed against predicted")
+    if any(fit.sweep for fit in analysis.fits.values()):
+        subtitle = "The ceiling is chosen on the fit alone."
+        sheet = book.sheet("Ceiling", "The sweep over the ceiling", subtitle)
+        sheet.table(_titled(tables.sweep()), is_main=True)
+    if analysis.forecast:
+        book.sheet("Future factors").table(tables.future(), is_main=True)
+    _notes(book, tables)
 
 
 def _titled(table: Table) -> Table:
@@ -108,13 +90,13 @@ def _fit_chart(book: Book, placed: Placed, table: Table, model: str) -> Any:
     return chart
 
 
-def _notes(book: Book, report: "Report") -> None:
-    sheet = book.sheet("Notes", "Notes")
-    for note in report.notes:
+def _notes(book: Book, tables: ModelTables) -> None:
+    sheet = book.sheet("Regression notes", "Notes on the regression")
+    for note in tables.analysis.all_notes:
         sheet.paragraph(note)
     rows = [
         (each.name, default_name(each), ", ".join(each.members))
-        for each in report.study.derived
+        for each in tables.study.derived
         if each.members or each.name != default_name(each)
     ]
     if rows:

@@ -11,9 +11,12 @@ from tourcast.exporting import figures, links, outlooks, palette, reasons
 from tourcast.exporting.charts import forecast_chart
 from tourcast.exporting.links import Links
 from tourcast.exporting.picture import Line, forecast_lines, scenario_lines, shown_past
+from tourcast.exporting.regression_tables import ModelTables
+from tourcast.exporting.regression_workbook import add_sheets
 from tourcast.exporting.report import DETAILED_SERIES, Report, Subject
 from tourcast.exporting.sheets import MAX_COLUMNS, MAX_ROWS, Book, Sheet, new_workbook
 from tourcast.exporting.table import Table
+from tourcast.regression.analysis import analyse
 
 _CHART_ROWS, _CHARTED_POINTS = 17, 20_000
 _ONLY_THE_FIRST = f"For the first {DETAILED_SERIES} series."
@@ -36,6 +39,7 @@ def write_workbook(report: Report, path: Path) -> None:
             writer.adjustments,
             writer.accuracy,
             writer.method,
+            writer.regression,
             writer.notes,
             writer.actuals,
             writer.pivot_data,
@@ -135,6 +139,11 @@ class _Writer:
         sheet.section("Model settings", reasons.settings_table(report.detailed), scope)
         sheet.section("Periods left out or corrected", reasons.data_changes_table(report.subjects))
         sheet.section("Coefficients", reasons.coefficients_table(report.detailed), scope)
+
+    def regression(self) -> None:
+        study = self._report.project.study
+        if study and any(each.result.baseline.stands for each in self._report.subjects):
+            add_sheets(self._book, ModelTables(study, analyse(study)))
 
     def notes(self) -> None:
         subtitle = "What to know about the data and the forecasts."

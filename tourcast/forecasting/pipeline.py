@@ -44,6 +44,11 @@ def training_series(series: Series, training: Training) -> Series:
 
 
 def compute_baseline(request: Request) -> Baseline:
+    if request.forecaster:
+        past = request.series
+        if np.isfinite(past.values).any():  # a forecaster needs no past
+            past = training_series(past, request.training)
+        return request.forecaster.baseline(request, past)
     typed = training_series(request.series, request.training)
     unreported = unreported_periods(typed, request.training)
     series = typed.between(typed.start, typed.last - unreported) if unreported else typed

@@ -1,6 +1,7 @@
 """A request for a baseline, and the settings in it. Adjustments are no part of one."""
 
-from typing import Literal
+from abc import ABC, abstractmethod
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -54,6 +55,14 @@ class Training(Frozen):
     final_through: PeriodText | None = None  # until then, a zero or a low figure is really so
 
 
+class Forecaster(Frozen, ABC):
+    """Gives a baseline from more than the series' own past, in place of the method."""
+
+    @abstractmethod
+    def baseline(self, request: "Request", history: Series) -> Any:
+        """The `Baseline`. `history` is the series, corrected and cut to its training range."""
+
+
 class Request(Frozen):
     """All that a baseline depends on, and so the key under which it is cached."""
 
@@ -64,3 +73,4 @@ class Request(Frozen):
     drivers: tuple[Series, ...] = ()  # with any future values that the planner has given
     elasticities: tuple[tuple[str, float], ...] = ()  # imposed, by driver
     partners: tuple[Series, ...] = ()  # for VAR
+    forecaster: Forecaster | None = None

@@ -2,12 +2,22 @@
 
 import numpy as np
 
+from tourcast.core.errors import TourcastError
 from tourcast.project.model import Project
+from tourcast.project.regressing import with_study
 from tourcast.reading.sums.adding import aligned
 
 
 def migrated(project: Project, version: int) -> Project:
-    return _with_definitions(project) if version < 2 else project
+    return _with_regions(_with_definitions(project)) if version < 2 else project
+
+
+def _with_regions(project: Project) -> Project:
+    """Format 1 kept a regression's forecasts and overrides apart from the series."""
+    try:
+        return with_study(project, project.regression) if project.regression else project
+    except TourcastError:  # its settings leave no data: it gets its series once they are mended
+        return project
 
 
 def _with_definitions(project: Project) -> Project:

@@ -18,6 +18,7 @@ from tourcast.core.series import Series
 from tourcast.forecasting.request import Method, Request, Training
 from tourcast.project.lags import Ending, lags_of
 from tourcast.project.published import Publication
+from tourcast.project.regressed import forecaster_of, study_to_fit
 from tourcast.reading.source import Source
 from tourcast.regression.study import Study
 
@@ -65,6 +66,7 @@ class Entry(Frozen):
     # Where its past values come from. A total of the file's own is data; a sum follows its parts.
     definition: Literal["data", "sum", "formula"] = "data"
     formula: str = ""
+    region: str | None = None  # of the regression, which forecasts it unless it has its own method
 
     @property
     def last(self) -> int:
@@ -96,6 +98,10 @@ class Project(Frozen):
     @cached_property
     def graph(self) -> Graph:
         return graph_of(self.totals)
+
+    @cached_property
+    def study(self) -> Study | None:
+        return study_to_fit(self)
 
     @cached_property
     def lags(self) -> dict[str, int]:
@@ -144,6 +150,7 @@ class Project(Frozen):
                 (d.series, d.elasticity) for d in plan.drivers if d.elasticity is not None
             ],
             partners=tuple(self.entry(partner).series for partner in plan.partners),
+            forecaster=None if plan.method else forecaster_of(self, name),
         )
 
     def plain_request(self, name: str) -> Request:
@@ -153,6 +160,7 @@ class Project(Frozen):
             horizon=self.horizon_of(name),
             method=self.method,
             training=self.entry(name).plan.training.replace(recovery=None),
+            forecaster=forecaster_of(self, name),
         )
 
     def _corrected_sum(self, name: str) -> Series:

@@ -31,6 +31,8 @@ class Reconciling:
 def is_assumed(project: Project, name: str) -> bool:
     plan = project.by_name[name].plan
     has_own_method = plan.method is not None and plan.method != project.method
+    if project.by_name[name].region is not None:
+        return True
     return bool(has_own_method or plan.training.recovery or plan.drivers or plan.partners)
 
 
@@ -47,7 +49,7 @@ def grounds(project: Project, group: Group) -> list[object]:
         for name in group
         if (entry := project.by_name[name])
     ]
-    return [project.method, *series]
+    return [project.method, project.study, *series]
 
 
 def reconciling(project: Project, group: Group, baselines: Mapping[str, Baseline]) -> Reconciling:

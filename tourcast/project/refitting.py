@@ -2,6 +2,7 @@
 
 from tourcast.forecasting.request import Request
 from tourcast.project.model import Entry, Project
+from tourcast.project.regressed import restudied
 from tourcast.running.worker import Failure, attempt
 
 
@@ -41,6 +42,7 @@ def outdated_series(before: Project, old_scenario: str, after: Project, scenario
     outdated = (before.by_name.keys() - after.by_name.keys()) | set(
         filter(is_outdated, after.by_name)
     )
+    outdated |= restudied(before, after)
     if not outdated and before.totals == after.totals:
         return outdated
     # Sums follow their parts' corrections, and horizons follow the end of their table.

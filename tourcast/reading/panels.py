@@ -42,6 +42,16 @@ def requested_study(request: ReadRequest) -> Study:
     return first_study(requested_panel(request))
 
 
+def offered_study(request: ReadRequest) -> Study | None:
+    """The engine's task for a file that was opened as series. None unless it is a panel too."""
+    try:
+        study = first_study(requested_panel(request))
+    except TourcastError:
+        return None
+    factors = {name for each in study.candidates for name in each.factors} - {study.year}
+    return study if study.region and factors else None
+
+
 def panel_from_frame(frame: "pd.DataFrame") -> Panel:
     """Named index levels count as columns, and dates as their years."""
 

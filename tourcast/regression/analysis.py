@@ -9,18 +9,20 @@ from tourcast.core.frozen import Array
 from tourcast.core.progress import checkpoint
 from tourcast.regression.ranking import rank
 from tourcast.regression.results import Analysis, Fit, Standing
-from tourcast.regression.rows import rows_of, spans, split
+from tourcast.regression.rows import observed_years, spans, split
+from tourcast.regression.screening import lasting_leaps, screened
 from tourcast.regression.study import Study
 
 _FORECAST_FIELDS = ("chosen", "horizon", "anchored", "tempered", "future", "overrides")
 _NO_FORECAST = {name: Study.model_fields[name].default for name in _FORECAST_FIELDS}
 
 
+@lru_cache(maxsize=2)
 def analyse(study: Study) -> Analysis:
     """A candidate that cannot be fitted is named in `failures`, and does not stop the others."""
     from tourcast.regression.forecasting import forecast
 
-    rows = rows_of(study)
+    rows = screened(study)
     training, later = split(study, rows)
     fits, failures = {}, {}
     for done, candidate in enumerate(study.candidates):
@@ -42,15 +44,34 @@ def analyse(study: Study) -> Analysis:
         notes.append(f"Left out as unusual: {spans(study.left_out_years)}.")
     if len({(fit.fitted | fit.held_out).tobytes() for fit in fits.values()}) > 1:
         notes.append("The models drop different rows, so their sums compare the rows they share.")
+    leaps = lasting_leaps(rows, observed, training | later)
+    if leaps.any():
+        notes.append(f"Leaps to another level, which are kept: {rows.describe(leaps)}. Check them.")
     standings = _standings(fits, observed)
-    ahead = None
+    ahead, why_not = None, failures.get(study.chosen or "") or next(iter(failures.values()), "")
     if standings and study.chosen not in failures:
         try:
             ahead = forecast(study, fits[study.chosen or standings[0].name].candidate, rows)
         except TourcastError as error:
+            why_not = str(error)
             notes.append(f"There is no forecast. {error}")
     regions = tuple(rows.names[each] for each in rows.regions.tolist())
-    return Analysis(regions, rows.years, observed, fits, failures, standings, ahead, tuple(notes))
+    is_odd = rows.odd.get(study.response, np.zeros_like(leaps))
+    is_latest = (rows.years == observed_years(study, rows)[-1]) & (np.isfinite(observed) | is_odd)
+    return Analysis(
+        regions=regions,
+        years=rows.years,
+        observed=observed,
+        fits=fits,
+        failures=failures,
+        standings=standings,
+        forecast=ahead,
+        why_no_forecast=why_not,
+        odd_years=rows.years_by_region(is_odd),
+        leaps=rows.years_by_region(leaps),
+        ended=frozenset(rows.names).difference(rows.years_by_region(is_latest)),
+        notes=tuple(notes),
+    )
 
 
 @lru_cache(maxsize=16)
@@ -58,7 +79,7 @@ def _fit(study: Study) -> Fit:
     """Cached, so that editing one model or a future value does not refit the rest."""
     from tourcast.regression.fitting import fit_model
 
-    rows = rows_of(study)
+    rows = screened(study)
     return fit_model(study, study.candidates[0], rows, *split(study, rows)).fit
 
 

@@ -76,9 +76,16 @@ def _complete_rows(
     # A blank is blamed on the panel's own column before any factor that is derived from it.
     sources = {each: rows.numbers[each] for name in needed for each in future_columns(study, name)}
     complete, notes = wanted.copy(), []
-    for cause, columns in (("is blank", sources), ("has no usable value", needed)):
-        for name, values in columns.items():
-            if (dropped := complete & np.isnan(values)).any():
+    causes = {
+        "is far out of line with the years around it": {
+            name: rows.odd[name] for name in sources if name in rows.odd
+        },
+        "is blank": {name: np.isnan(values) for name, values in sources.items()},
+        "has no usable value": {name: np.isnan(values) for name, values in needed.items()},
+    }
+    for cause, columns in causes.items():
+        for name, is_lacking in columns.items():
+            if (dropped := complete & is_lacking).any():
                 complete &= ~dropped
                 count = f"{dropped.sum():,} row{'s' if dropped.sum() > 1 else ''}"
                 notes.append(f'{count} dropped, as "{name}" {cause}: {rows.describe(dropped)}.')

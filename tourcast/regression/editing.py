@@ -17,8 +17,6 @@ def with_roles(study: Study, **roles: str | None) -> Study:
     """Change the response, population, region or year. Untouched suggestions are made afresh."""
     changed = study.replace(**roles)
     rows_of(changed)
-    if changed.response != study.response:
-        changed = changed.replace(overrides=())  # they were figures of the old response
     if study.candidates == with_suggested_models(study).candidates:
         return with_suggested_models(changed)
     return _with_factors_among(changed, usable_factors(changed))

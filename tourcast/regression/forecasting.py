@@ -1,4 +1,4 @@
-"""Forecasts with intervals, from a candidate refitted on all the study's years."""
+"""The forecast, from a candidate refitted on all the study's years."""
 
 import numpy as np
 
@@ -22,23 +22,21 @@ def forecast(study: Study, candidate: Candidate, rows: Rows) -> Forecast:
     rows, future = extended.rows, extended.is_future
     model = fit_model(study, candidate, rows, *split(study.replace(holdout=0), rows))
     observed = rows.numbers[study.response]
-    values, share = project(study, model, observed, len(rows.names))
+    projection = project(study, model, observed, len(rows.names))
+    share, can_be_negative = projection.share, bool((observed < 0).any())
 
-    notes = []
+    notes = [f"The forecast is by {candidate.name}, refitted on all the years."]
     if share < _NEARLY_ALL:
         notes.append(
             f"Within a region, {share:.0%} of the change that this model implies has come about in "
             "the past, so the forecast passes on only that share of the factors' effects."
         )
-    point = np.ones(len(future))
-    point[future] = values[0]
+    point = np.where(future, projection.lines.ravel(), 1)
     if np.isnan(point).any():
         where = rows.describe(np.isnan(point))
         notes.append(f"No forecast where a factor has no usable value: {where}.")
-    if not (observed < 0).any():
-        values = np.maximum(values, 0)
-        if (point < 0).any():
-            notes.append(f"The model falls below zero, shown as 0: {rows.describe(point < 0)}.")
+    if not can_be_negative and (point < 0).any():
+        notes.append(f"The model falls below zero, shown as 0: {rows.describe(point < 0)}.")
     assumed = {name: mask[future] for name, mask in extended.assumed.items()}
     if any(mask.any() for mask in assumed.values()):
         notes.append(
@@ -49,9 +47,9 @@ def forecast(study: Study, candidate: Candidate, rows: Rows) -> Forecast:
         model=candidate.name,
         regions=tuple(rows.names[each] for each in rows.regions[future].tolist()),
         years=rows.years[future],
-        point=values[0],
-        bounds=values[1:],
-        share=share,
+        names=rows.names,
+        projection=projection,
+        can_be_negative=can_be_negative,
         inputs={name: rows.numbers[name][future] for name in columns},
         assumed=assumed,
         notes=tuple(notes),

@@ -96,11 +96,14 @@ def with_suggested_models(study: Study) -> Study:
     return study.replace(derived=kept, candidates=candidates, chosen=None)
 
 
+def is_rate(name: str) -> bool:
+    return bool(re.search(_RATE, name.lower().replace("_", " ")))
+
+
 def _named(names: list[str], pattern: str) -> str | None:
     """The first name that matches and is not that of a rate, such as "GDP per inhabitant"."""
     for name in names:
-        words = name.lower().replace("_", " ")
-        if re.search(pattern, words) and not re.search(_RATE, words):
+        if re.search(pattern, name.lower().replace("_", " ")) and not is_rate(name):
             return name
     return None
 

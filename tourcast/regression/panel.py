@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -52,6 +53,15 @@ class Panel(Frozen):
         """Those in which the response has a figure."""
         pairs = zip(self.columns[year].cells, self.columns[response].cells, strict=True)
         return sorted(map(int, {each for each, figure in pairs if each and figure is not None}))
+
+    def until(self, year: str, last: int) -> "Panel":
+        """Without the rows of later years."""
+        kept = [isinstance(cell, float) and cell <= last for cell in self.columns[year].cells]
+        numbers, texts = (
+            [{"name": each.name, "cells": tuple(compress(each.cells, kept))} for each in columns]
+            for columns in (self.numbers, self.texts)
+        )
+        return self.replace(numbers=numbers, texts=texts)
 
     def stray_text(self, name: str) -> str:
         """Why a column of mostly numbers was read as text, or "" if it is no such column."""

@@ -1,11 +1,16 @@
 """What an analysis finds, as plain data that the window can hold without SciPy."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Array, Mask, Ticks
+from tourcast.regression.collinearity import quoted
 from tourcast.regression.study import Candidate
+
+_LARGEST_EXPONENT = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,15 +68,37 @@ class Standing:
 
 
 @dataclass(frozen=True, eq=False)
+class Projection:
+    """On the scale where errors are even. Arrays have a row for each region."""
+
+    centre: Array  # for each year: one year ahead in the past, and then the forecast
+    heads: Array
+    is_logged: bool
+    spread: Array  # for each year ahead
+    freedom: Ticks  # of Student's t, which the errors follow
+    power: float  # of the years, by which their variance grows
+    shocks: Array  # past yearly errors, in units of the region's usual one
+    share: float  # of the changes that the model implies, how much is passed on
+
+    def unscaled(self, values: Array) -> Array:
+        return np.exp(np.minimum(values, _LARGEST_EXPONENT)) if self.is_logged else values
+
+    @cached_property
+    def lines(self) -> Array:
+        """`centre` in the response's own units: NaN where a factor has no value."""
+        return self.unscaled(self.centre) * self.heads
+
+
+@dataclass(frozen=True, eq=False)
 class Forecast:
     """One value for each region and future year."""
 
     model: str
+    names: tuple[str, ...]  # of the projection's rows
     regions: tuple[str, ...]
     years: Ticks
-    point: Array  # NaN where a factor has no value
-    bounds: Array  # (4, rows): lo80, hi80, lo95, hi95
-    share: float  # of the changes that the model implies, how much is passed on
+    projection: Projection
+    can_be_negative: bool
     inputs: dict[str, Array]  # the future values of the columns that the model needs
     assumed: dict[str, Mask]  # which of them are extended from the past
     notes: tuple[str, ...]
@@ -86,4 +113,30 @@ class Analysis:
     failures: dict[str, str]  # why a candidate has no fit
     standings: tuple[Standing, ...]  # the best first
     forecast: Forecast | None
+    why_no_forecast: str
+    odd_years: dict[str, list[int]]  # by region: those in which the response is out of line
+    leaps: dict[str, list[int]]  # the same, for lasting changes of level
+    ended: frozenset[str]  # the regions with no figure in the last year
     notes: tuple[str, ...]
+
+    def required_forecast(self) -> Forecast:
+        if self.forecast is None:
+            raise TourcastError(f"There is no forecast. {self.why_no_forecast}".strip())
+        return self.forecast
+
+    @property
+    def all_notes(self) -> list[str]:
+        """With those of the models and the forecast. One that models share is given once."""
+        models: dict[str, list[str]] = {}
+        for name, fit in self.fits.items():
+            for note in fit.notes:
+                models.setdefault(note, []).append(name)
+        return [
+            *self.notes,
+            *(f'"{name}" was not fitted. {cause}' for name, cause in self.failures.items()),
+            *(
+                note if len(names) == len(self.fits) else f"{quoted(names)}: {note}"
+                for note, names in models.items()
+            ),
+            *(self.forecast.notes if self.forecast else ()),
+        ]

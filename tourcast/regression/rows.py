@@ -1,7 +1,7 @@
 """A study's panel as arrays, sorted by region and year."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Array, Mask, Ticks
 from tourcast.regression.study import Study
 
+EPOCH = 1970  # the year of tick 0
 _NAMED_REGIONS = 12
 
 
@@ -20,6 +21,13 @@ class Rows:
     years: Ticks
     numbers: dict[str, Array]
     texts: dict[str, NDArray[np.str_]]
+    odd: dict[str, Mask] = field(default_factory=dict)  # by column: made blank, as out of line
+
+    def years_by_region(self, mask: Mask) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for region, year in zip(self.regions[mask], self.years[mask].tolist(), strict=True):
+            found.setdefault(self.names[region], []).append(year)
+        return found
 
     def describe(self, mask: Mask) -> str:
         """Some rows by name: "Belgium 1996–1999, Sweden 2004"."""
@@ -53,7 +61,7 @@ def rows_of(study: Study) -> Rows:
     if study.region is not None and study.region not in panel.columns:
         raise TourcastError(f'The panel has no column called "{study.region}".')
     years = numbers[study.year]
-    labels = np.array(panel.labels(study.region) if study.region else ["All"] * len(years))
+    labels = np.array(study.region_labels())
     if (wrong := ~((years == np.round(years)) & (years >= 1000) & (years <= 9000))).any():
         raise TourcastError(f'Data row {wrong.argmax() + 1} has no year under "{study.year}".')
     if (wrong := labels == "").any():
@@ -79,7 +87,8 @@ def rows_of(study: Study) -> Rows:
 
 def observed_years(study: Study, rows: Rows) -> list[int]:
     """The years within the study's span that have a figure, those left out included."""
-    years = np.unique(rows.years[np.isfinite(rows.numbers[study.response])]).tolist()
+    has_figure = np.isfinite(rows.numbers[study.response]) | rows.odd.get(study.response, False)
+    years = np.unique(rows.years[has_figure]).tolist()
     first, last = study.first_year or 0, study.last_year or 9999
     if not (inside := [year for year in years if first <= year <= last]):
         raise TourcastError(f'"{study.response}" has no figures in the chosen years.')

@@ -1,14 +1,15 @@
 """A panel and every setting of the regression on it. Light to import: the project holds one."""
 
+import datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from tourcast.adjusting.override import Override
 from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Frozen
+from tourcast.core.periods import PeriodText
 from tourcast.regression.panel import Panel
 
 MAX_YEARS_AHEAD = 30
@@ -72,8 +73,17 @@ class FutureValue(Frozen):
     value: float
 
 
-class RegionOverride(Override):
+class RegionOverride(Frozen):
+    """An override on its way to the region's series, which takes it when a project is made."""
+
     region: str
+    first: PeriodText
+    last: PeriodText
+    kind: Literal["percent", "amount", "value"]
+    figure: float
+    reason: str = ""
+    date: datetime.date = Field(default_factory=datetime.date.today)
+    scenarios: tuple[str, ...] = ()
 
 
 class Study(Frozen):
@@ -87,6 +97,7 @@ class Study(Frozen):
     first_year: int | None = Field(None, title="First year", ge=1, le=9999)
     last_year: int | None = Field(None, title="Last year", ge=1, le=9999)  # held-out ones included
     left_out_years: tuple[int, ...] = ()  # such as those of a pandemic
+    odd_years: tuple[tuple[str, tuple[int, ...]], ...] = ()  # by region, in place of those found
     holdout: int = Field(1, title="Held-out years", ge=0)
     clustered: bool = True
     chosen: str | None = None  # the candidate that forecasts. None: the first in rank
@@ -111,6 +122,11 @@ class Study(Frozen):
                 raise TourcastError(f'There is no column or factor called "{min(unknown)}".')
             known.add(factor.name)
         return self
+
+    def region_labels(self) -> list[str]:
+        """For each row of the panel."""
+        rows = len(self.panel.numbers[0].cells)
+        return self.panel.labels(self.region) if self.region else ["All"] * rows
 
     @cached_property
     def derived_by_name(self) -> dict[str, Derived]:

@@ -9,6 +9,7 @@ from tourcast.models.combining.combination import Combination, Member
 from tourcast.models.fitting.base import Spec
 from tourcast.models.fitting.registry import spec_from
 from tourcast.project.model import Entry
+from tourcast.project.regressed import forecaster_of
 from tourcast_gui.panels.editors import Shown
 from tourcast_gui.panels.spec_form import SpecForm, model_options, summary_line
 from tourcast_gui.state.document import Document
@@ -18,12 +19,14 @@ from tourcast_gui.widgets.layout import form, row
 from tourcast_gui.widgets.text import Label, Message, button
 
 _CLASSIC = ("SARIMA + neural network", "sarima+mlp")
+_SCOPES = [("All series", False), ("This series only", True)]
+_REGRESSED_SCOPES = [("All regions of the panel", False), _SCOPES[1]]
 
 
 class ModelsPanel(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.scope = Choice("Settings for", [("All series", False), ("This series only", True)])
+        self.scope = Choice("Settings for", _SCOPES)
         self.model, self.form = Choice("Model"), SpecForm()
         self.about, self.advanced = Label(role="muted"), QCheckBox("Advanced")
         self.advanced.setToolTip("Offer the rarer models and settings too")
@@ -52,14 +55,24 @@ class ModelsPanel(Pane):
         document, name, baseline = self.document, entry.series.name, self.baseline
         spec, is_advanced = document.method.model, self.advanced.isChecked()
         is_own = entry.plan.method is not None
-        self._top.setRowVisible(self.scope, is_own or len(document.project.entries) > 1)
+        can_regress = forecaster_of(document.project, name) is not None
+        is_regressed = can_regress and not is_own
+        self.scope.set_options(_REGRESSED_SCOPES if can_regress else _SCOPES)
+        self._top.setRowVisible(
+            self.scope, is_own or can_regress or len(document.project.entries) > 1
+        )
         self.scope.show_value(is_own)
+        self._top.setRowVisible(self.model, not is_regressed)
+        self.advanced.setVisible(not is_regressed)
+        if is_regressed:
+            self._draw_regressed()
+            return
         options = list(model_options(is_advanced, spec))
         self.model.set_options([*options[:2], _CLASSIC, *options[2:]])
         self.model.show_value(_CLASSIC[1] if spec == spec_from(_CLASSIC[1]) else spec.name)
         is_auto = isinstance(spec, Auto)
         self.reset.setVisible(not is_auto)
-        if is_auto and document.result:
+        if is_auto and document.result and not document.result.baseline.stands:
             self._automatic = (name, document.result.baseline.summary.spec)
         automatic = self._automatic[1] if self._automatic and self._automatic[0] == name else None
         self._edited = automatic if is_auto else spec
@@ -83,6 +96,16 @@ class ModelsPanel(Pane):
             self.notes.say(failure.message, "error")
         else:
             self.notes.say(" ".join(summary.notes) if summary and document.result else "")
+
+    def _draw_regressed(self) -> None:
+        label = self.baseline.summary.label if self.baseline else "Regression on factors"
+        self.about.setText(
+            f"{label}. Its models and the factors' future values are under "
+            'View > Regression on factors. "This series only" forecasts it from its own past.'
+        )
+        self.reset.hide()
+        self.form.hide()
+        self.notes.say(self.document.failure.message if self.document.failure else "", "error")
 
     def _store(self, spec: Spec) -> None:
         self.document.edit_method("Change the model", model=spec)

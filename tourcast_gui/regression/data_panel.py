@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox
 
-from tourcast.exporting.regression_report import Report
 from tourcast.regression.editing import with_roles
 from tourcast_gui.regression.session import Session, SessionWidget
 from tourcast_gui.widgets.check_list import CheckList
@@ -89,7 +88,7 @@ class DataPanel(SessionWidget):
             choice.show_value(value)
         self.clustered.setChecked(study.clustered)
         self.left_out.show_names(list(map(str, years)), list(map(str, study.left_out_years)))
-        self.notes.setText("\n\n".join(Report(study, analysis).notes) if analysis else "")
+        self.notes.setText("\n\n".join(analysis.all_notes) if analysis else "")
 
     def _role_setter(self, role: str) -> Callable[[str | None], None]:
         def assign(name: str | None) -> None:

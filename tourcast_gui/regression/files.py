@@ -1,4 +1,4 @@
-"""Opens panels and exports results, in the background."""
+"""Opens panels and future values, in the background."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tourcast.core.errors import TourcastError
-from tourcast.exporting.regression_report import Export, carry_out
 from tourcast.reading.panels import requested_panel, requested_study, with_loaded_future
 from tourcast.reading.result import Question
 from tourcast.reading.source import ReadRequest
@@ -17,10 +16,7 @@ from tourcast.regression.panel import Panel
 from tourcast.regression.study import Study
 from tourcast.running.engine import Update
 from tourcast.running.worker import Failure
-from tourcast_gui.exporting.destination import ask_destination
-from tourcast_gui.exporting.exporter import uses_decimal_comma
 from tourcast_gui.regression.session import PRIORITY, Session
-from tourcast_gui.state.jobs import EXPORTING
 from tourcast_gui.state.recent import usual_folder
 from tourcast_gui.widgets.dialogs import offer
 
@@ -41,11 +37,6 @@ class Files(QObject):
     def ask_for_future(self) -> None:
         self._ask("Load future values", self.load_future)
 
-    def ask_to_export(self, suffix: str) -> None:
-        name = self._session.study.panel.name
-        if path := ask_destination(self._widget, name, f"regression{suffix}"):
-            self.export(path)
-
     def open_panel(self, path: Path) -> None:
         def use(study: Study) -> str:
             had_one = self._session.has_study
@@ -62,10 +53,6 @@ class Files(QObject):
             return f"Loaded the future values in {path.name}."
 
         self._run("Reading future values", requested_panel, ReadRequest(paths=(path,)), use)
-
-    def export(self, path: Path) -> None:
-        task = Export(self._session.study, path, uses_decimal_comma())
-        self._run(EXPORTING + path.name, carry_out, task, lambda _: f"Saved {path.name}.")
 
     def _ask(self, title: str, use: Callable[[Path], None]) -> None:
         if name := QFileDialog.getOpenFileName(self._widget, title, str(self._folder), _TABLES)[0]:

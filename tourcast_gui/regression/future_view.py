@@ -1,4 +1,4 @@
-"""The factors' future values, which the planner types, pastes or loads."""
+"""What the forecast rests on: its model, and future values that are typed, pasted or loaded."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,6 +11,7 @@ from tourcast.regression.results import Forecast
 from tourcast.regression.study import Study
 from tourcast_gui.regression.session import Session, SessionWidget
 from tourcast_gui.widgets import formatting, theme
+from tourcast_gui.widgets.fields import Choice
 from tourcast_gui.widgets.layout import column, row
 from tourcast_gui.widgets.table import Cells, Column, Table
 from tourcast_gui.widgets.text import Label, button
@@ -33,6 +34,12 @@ class FutureView(SessionWidget):
         self.tempered = QCheckBox()
         self.tempered.setAccessibleName("Temper the factors' effects")
         self.tempered.clicked.connect(self.setter("Temper the effects", "tempered"))
+        self.model = Choice("Model that forecasts")
+        self.model.setMinimumContentsLength(24)
+        self.model.committed.connect(self.setter("Choose the forecast's model", "chosen"))
+        self.anchored = QCheckBox("Start each region from its last actual figure")
+        self.anchored.setToolTip("Untick it for the level that the factors alone would suggest.")
+        self.anchored.clicked.connect(self.setter("Change the forecast's start", "anchored"))
         self.table = Table("Future values of the factors")
         # The titles are the planner's own, and can be of any length.
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -40,16 +47,20 @@ class FutureView(SessionWidget):
         self.table.edited.connect(self._edit)
         bar = row(hint, self.load_button, self.clear_button)
         bar.setStretchFactor(hint, 1)
-        self.setLayout(
-            column(column(bar, self.tempered, margin=8), self.message, self.table, spacing=0)
-        )
+        by = row(Label("Forecast by", wraps=False), self.model, None)
+        top = column(by, self.anchored, self.tempered, bar, margin=8)
+        self.setLayout(column(top, self.message, self.table, spacing=0))
 
     def redraw(self) -> None:
         study, analysis = self.session.study, self.session.analysis
+        best = f"Best: {analysis.standings[0].name}" if analysis and analysis.standings else "Best"
+        self.model.set_options([(best, None), *((c.name, c.name) for c in study.candidates)])
+        self.model.show_value(study.chosen)
+        self.anchored.setChecked(study.anchored)
         self.clear_button.setEnabled(bool(study.future))
         forecast = analysis.forecast if analysis else None
         is_tempered = study.anchored and study.tempered
-        share = f" ({forecast.share:.0%})" if forecast and is_tempered else ""
+        share = f" ({forecast.projection.share:.0%})" if forecast and is_tempered else ""
         self.tempered.setText(f"Pass on only as much of their effect as regions have shown{share}")
         self.tempered.setChecked(is_tempered)
         self.tempered.setEnabled(study.anchored)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from tourcast.project.regressing import with_study
 from tourcast.regression.analysis import analyse
 from tourcast.regression.results import Analysis, Fit
 from tourcast.regression.study import Candidate, Study
@@ -65,8 +66,8 @@ class Session(QObject):
         self._selected = name
         self.changed.emit()
 
-    def edit(self, description: str, study: Study | None) -> None:
-        self.document.edit(description, self.document.project.replace(regression=study))
+    def edit(self, description: str, study: Study) -> None:
+        self.document.edit(description, with_study(self.document.project, study))
 
     def refit(self) -> None:
         self.is_current = self.is_cancelled = False
@@ -80,12 +81,12 @@ class Session(QObject):
 
     def _follow(self) -> None:
         study, old = self.document.project.regression, self._study
-        if study is old:
+        asked = self.document.project.study
+        if study is old and asked == self._asked:
             return
         self._study = study
         if not (study and old and (study.panel, study.response) == (old.panel, old.response)):
             self.analysis, self.problem, self._selected = None, "", None
-        asked = study and study.replace(overrides=())  # overrides never refit
         if asked == self._asked:
             self.changed.emit()
         else:

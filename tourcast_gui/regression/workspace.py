@@ -2,24 +2,27 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget
 
+from tourcast.project.regressing import names_by_region
 from tourcast_gui.charts.plot import Plot, plot_in
 from tourcast_gui.regression.coefficients_view import CoefficientsView
 from tourcast_gui.regression.comparison_view import ComparisonView
 from tourcast_gui.regression.data_panel import DataPanel
 from tourcast_gui.regression.files import Files
-from tourcast_gui.regression.forecast_view import ForecastView
 from tourcast_gui.regression.future_view import FutureView
 from tourcast_gui.regression.invitation import Invitation
 from tourcast_gui.regression.models_panel import ModelsPanel
 from tourcast_gui.regression.session import Session
 from tourcast_gui.state.document import Document
 from tourcast_gui.widgets.layout import boxed, column, row, scrolling
-from tourcast_gui.widgets.text import Button, Label, Message, OneLine, Tone, button
+from tourcast_gui.widgets.text import Label, Message, OneLine, Tone, button
 
 
 class RegressionWorkspace(QStackedWidget):
+    left = Signal()  # for the forecasts
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.session = session = Session(document, self)
@@ -29,26 +32,26 @@ class RegressionWorkspace(QStackedWidget):
         self._title, self.status = OneLine(role="title"), Label(role="muted", wraps=False)
         self.resume_button = button("Resume", session.refit, "link")
         open_button = button("Open another panel…", self.files.ask_for_panel)
-        export_button = Button("Export")
-        menu = QMenu(export_button)
-        menu.addAction("Everything, as a &workbook…", lambda: self.files.ask_to_export(".xlsx"))
-        menu.addAction("The forecast, as &CSV…", lambda: self.files.ask_to_export(".csv"))
-        export_button.setMenu(menu)
+        self.forecasts_button = button("See the forecasts", self._leave, "primary")
         self.message, self.problem = Message(), Message()
-        self.forecast, self.comparison = ForecastView(session), ComparisonView(session)
+        self.comparison = ComparisonView(session)
         self.coefficients = CoefficientsView(session)
         self.future = FutureView(session, self.files.ask_for_future)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Regression results")
         self.tabs.tabBar().setAccessibleName("Regression results")
-        self.tabs.addTab(self.forecast, "Forecast")
-        self.tabs.addTab(self.future, "Future factors")
         self.tabs.addTab(scrolling(self.comparison), "Compare models")
         self.tabs.addTab(scrolling(self.coefficients), "Coefficients")
+        self.tabs.addTab(self.future, "Future factors")
         self.data = DataPanel(session)
 
         bar = row(
-            self._title, self.status, self.resume_button, open_button, export_button, margin=8
+            self._title,
+            self.status,
+            self.resume_button,
+            open_button,
+            self.forecasts_button,
+            margin=8,
         )
         bar.setStretchFactor(self._title, 1)
         self._results = QSplitter()
@@ -71,6 +74,18 @@ class RegressionWorkspace(QStackedWidget):
 
     def current_chart(self) -> Plot | None:
         return plot_in(self.tabs.currentWidget())
+
+    def _leave(self) -> None:
+        document = self.session.document
+        with self.message.catching():
+            self.session.edit("Forecast the regions", self.session.study)  # if all were removed
+            names = list(names_by_region(document.project).values())
+            graph = document.project.graph
+            totals = [total for name in names for total in graph.totals_of(name)]
+            shown = [*totals, *(name for name in names if not totals or graph.totals_of(name))]
+            if document.selected not in shown:
+                document.select(shown[0])
+            self.left.emit()
 
     def _say(self, sentence: str, kind: Tone) -> None:
         shown = self.message if self.session.has_study else self.invitation.message

@@ -28,6 +28,7 @@ class Opener(QObject):
     """Nothing is replaced until the new data have been read."""
 
     started = Signal()
+    opened = Signal(object)  # the request from which a new project was made
     told = Signal(str, str)  # a sentence, and "note" or "error"
 
     def __init__(self, document: Document, storage: Storage, parent: QWidget) -> None:
@@ -116,6 +117,7 @@ class Opener(QObject):
             self._requests.clear()
             self._storage.start(project, title, is_safe=self._request.text is None)
             self._took(reading)
+            self.opened.emit(self._request)
 
     def _add(self, reading: Reading) -> None:
         before = self._document.project

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 from tourcast.project.editing import without_series
 from tourcast.project.file import SUFFIX
 from tourcast.project.model import Project
+from tourcast.reading.source import ReadRequest
 from tourcast_gui.shell.menus import Menus
 from tourcast_gui.shell.opener import Opener
 from tourcast_gui.shell.start import StartScreen
@@ -56,6 +57,7 @@ class MainWindow(QMainWindow):
         self.storage.loaded.connect(self._begin)
         self.opener.told.connect(self._tell)
         self.opener.started.connect(self._prepare)
+        self.opener.opened.connect(self._look_for_panel)
         document.changed.connect(self._follow)
         document.current_chart = self._current_chart
         self._show_title()
@@ -83,6 +85,7 @@ class MainWindow(QMainWindow):
         from tourcast_gui.regression.workspace import RegressionWorkspace
 
         workspace = RegressionWorkspace(self.document)
+        workspace.left.connect(partial(self.show_regression, False))
         self.pages.addWidget(workspace)
         return workspace
 
@@ -170,6 +173,11 @@ class MainWindow(QMainWindow):
             self.workspace.series.search.clear()
             self.workspace.views.open("Forecast")
             self.workspace.views.setFocus()
+
+    def _look_for_panel(self, request: ReadRequest) -> None:
+        from tourcast_gui.regression.offer import offer_regression
+
+        offer_regression(self.document, request, self.banner, self.show_regression)
 
     def _tell(self, sentence: str, kind: Tone) -> None:
         links = [("Review how it was read", self.opener.review)] * (kind == "note")

@@ -30,5 +30,13 @@ class Banner(QWidget):
             self._links.addWidget(button(title, action, "link"))
         self.setVisible(bool(text))
 
+    def add(self, sentence: str, link: tuple[str, Callable[[], object]]) -> None:
+        """A note before what is already said, which keeps its links."""
+        if self.message.text():
+            self.message.say(f"{sentence} {self.message.text()}", "note")
+            self._links.insertWidget(0, button(*link, "link"))
+        else:
+            self.say(sentence, "note", link)
+
     def clear(self) -> None:
         self.say("")

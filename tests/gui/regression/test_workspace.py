@@ -1,17 +1,17 @@
-import openpyxl
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLineEdit, QMessageBox
 
-from tests.gui.driving import fits
+from tests.gui.driving import click, fits
+from tests.regression.panels import simulated
+from tourcast.project.regressing import names_by_region
 from tourcast.reading.panels import EXAMPLE
 from tourcast.regression import regress
 from tourcast.regression.study import Form, Operation
 from tourcast_gui.regression.factor_dialog import FactorDialog
 from tourcast_gui.regression.wording import figure
 from tourcast_gui.regression.workspace import RegressionWorkspace
-
-OVERRIDE, FINAL, REASON = 3, 4, 7  # columns of the forecast table
 
 
 @pytest.fixture
@@ -43,10 +43,13 @@ def tick(check_list, name):
     check_list.item(check_list.names.index(name)).setCheckState(Qt.CheckState.Checked)
 
 
+def forecasts(document):
+    names = names_by_region(document.project).values()
+    return np.concatenate([document.forecasts.results.get(name).final for name in names])
+
+
 def test_the_example_gives_pythons_forecast_and_undoes_to_the_invitation(workspace, document):
-    shown = workspace.forecast.table.columns[FINAL].values
-    assert shown == pytest.approx(regress(EXAMPLE).to_frame().adjusted.to_numpy())
-    assert workspace.current_chart() is workspace.forecast.plot
+    assert forecasts(document) == pytest.approx(regress(EXAMPLE).to_frame().adjusted.to_numpy())
     document.undo_stack.undo()
     assert workspace.currentWidget() is workspace.invitation
 
@@ -73,14 +76,13 @@ def test_a_doubt_in_the_file_is_put_to_the_planner(empty, settle, tmp_path):
 
 
 def test_every_view_follows_the_selected_model(workspace):
-    workspace.tabs.setCurrentIndex(2)
     assert workspace.comparison.table.columns[0].at(0) == "1.  Saturating"
     dots = workspace.comparison.later_plot.listDataItems()[-1]
     spot = dots.points()[0]
     assert "Aldmoor 2025" in dots.opts["tip"](x=spot.pos().x(), y=spot.pos().y(), data=spot.data())
     workspace.comparison.table.selectRow(3)
     assert workspace.models.name.text() == "All factors"
-    workspace.tabs.setCurrentIndex(3)
+    workspace.tabs.setCurrentIndex(1)
     view = workspace.coefficients
     assert (view.stages.isVisible(), view.plot.isVisible()) == (False, False)
     workspace.models.models.setCurrentRow(3)
@@ -88,36 +90,37 @@ def test_every_view_follows_the_selected_model(workspace):
     assert view.table.columns[1].values is workspace.session.fit.stages[1].b
 
 
-def test_overrides_apply_at_once_and_reach_the_export(workspace, document, settle, tmp_path):
-    table = workspace.forecast.table
-    type_in(table, 1, OVERRIDE, "10%")
-    type_in(table, 1, REASON, "Expo")
-    type_in(table, 7, FINAL, "2 M")
-    assert not document.jobs.progress
-    assert table.columns[FINAL].at(1) == pytest.approx(1.1 * table.columns[2].at(1))
-    assert table.columns[FINAL].at(7) == 2e6
-    type_in(table, 2, OVERRIDE, "lots")
-    assert "not a number" in workspace.forecast.message.text()
-    type_in(table, 7, FINAL, "")
-    assert [each.reason for each in document.project.regression.overrides] == ["Expo"]
-
-    workspace.files.export(tmp_path / "out.xlsx")
+def test_a_panel_opened_the_usual_way_offers_a_regression(
+    qtbot, window, document, settle, tmp_path
+):
+    simulated(regions=3, years=8).to_csv(tmp_path / "panel.csv", index=False)
+    window.opener.open([tmp_path / "panel.csv"])
+    qtbot.waitUntil(lambda: "may explain" in window.banner.message.text())
+    click(window.banner, "Try a regression")
     settle()
-    assert workspace.message.text() == "Saved out.xlsx."
-    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx", data_only=True)["Forecast"]
-    (row,) = (row for row in sheet.values if row[-1] == "Expo")
-    assert row[3] == pytest.approx(table.columns[FINAL].at(1))
+    assert list(document.project.by_name) == ["Land 00", "Land 01", "Land 02", "Total"]
+    window.regression.forecasts_button.click()
+    assert (window.pages.currentWidget(), document.selected) == (window.workspace, "Total")
+    assert document.result.final == pytest.approx(forecasts(document).reshape(3, -1).sum(axis=0))
+
+    document.select("Land 01")
+    models = window.workspace.panels.open("Models")
+    assert models.about.text().startswith("Regression on factors")
+    choose(models.scope, True)
+    settle()
+    assert models.model.isVisible()
+    assert not document.result.baseline.stands
 
 
-def test_typed_and_loaded_future_values_change_the_forecast(workspace, settle, tmp_path):
-    before = workspace.session.analysis.forecast.point
+def test_typed_and_loaded_future_values_change_the_forecast(workspace, document, settle, tmp_path):
+    before = forecasts(document)
     workspace.tabs.setCurrentWidget(workspace.future)
     table = workspace.future.table
     type_in(table, 0, [each.title for each in table.columns].index("Price level"), "150")
     (tmp_path / "next.csv").write_text("Country,Year,Price level\nBrevania,2030,50\n")
     workspace.files.load_future(tmp_path / "next.csv")
     settle()
-    ratios = workspace.session.analysis.forecast.point / before
+    ratios = forecasts(document) / before
     assert (ratios[:5] < 0.9).all()
     assert ratios[5:9] == pytest.approx(1)
     assert ratios[9] > 1.1
@@ -152,7 +155,8 @@ def test_models_are_added_edited_and_removed(workspace, settle, document):
     panel.name.committed.emit("Saturating")
     assert panel.message.text() == "Two models have the same name."
     panel.name.committed.emit("Mine")
-    choose(workspace.forecast.model, "Mine")
+    workspace.tabs.setCurrentWidget(workspace.future)
+    choose(workspace.future.model, "Mine")
     settle()
     assert workspace.session.analysis.forecast.model == "Mine"
     assert workspace.session.fit.factors[0] == "Year"

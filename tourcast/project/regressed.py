@@ -1,0 +1,70 @@
+"""How the regression sees the series that it forecasts."""
+
+from typing import TYPE_CHECKING
+
+from tourcast.core.periods import YEARLY
+from tourcast.forecasting.request import Training
+from tourcast.regression.forecaster import PanelForecaster
+from tourcast.regression.rows import EPOCH
+from tourcast.regression.study import MAX_YEARS_AHEAD, Study
+
+if TYPE_CHECKING:
+    from tourcast.project.model import Project
+
+
+def study_to_fit(project: "Project") -> Study | None:
+    """The study, with the project's horizon and what the planner has changed in regions' data."""
+    if (study := project.regression) is None:
+        return None
+    untouched = Training()
+    trainings = {
+        entry.region: entry.plan.training
+        for entry in project.entries
+        if entry.region is not None and entry.plan.training != untouched
+    }
+    odd_years = dict(study.odd_years)
+    for region, training in trainings.items():
+        if training.exclusions is not None:
+            hidden = (each for each in training.exclusions if each.kind != "level shift")
+            spans = (range(_year(each.first), _year(each.last) + 1) for each in hidden)
+            odd_years[region] = tuple(year for span in spans for year in span)
+    return (_corrected(study, trainings) if trainings else study).replace(
+        horizon=min(project.horizon(YEARLY), MAX_YEARS_AHEAD), odd_years=tuple(odd_years.items())
+    )
+
+
+def forecaster_of(project: "Project", name: str) -> PanelForecaster | None:
+    """For a region's series, and for a sum of nothing but such series."""
+    entry = project.by_name[name]
+    if project.study is None or (entry.region is None and entry.definition != "sum"):
+        return None
+    names = [name] if entry.region is not None else sorted(project.graph.leaves(name))
+    regions = [project.by_name[each].region for each in names]
+    return None if None in regions else PanelForecaster(study=project.study, regions=regions)
+
+
+def restudied(before: "Project", after: "Project") -> set[str]:
+    """The series that a change to the study, or to any region's data, bears on."""
+    if before.study == after.study:
+        return set()
+    return {name for name, entry in after.by_name.items() if entry.region is not None}
+
+
+def _corrected(study: Study, trainings: dict[str, Training]) -> Study:
+    panel = study.panel
+    figures = list(panel.columns[study.response].cells)
+    places = zip(study.region_labels(), panel.columns[study.year].cells, strict=True)
+    for row, (region, year) in enumerate(places):
+        if (training := trainings.get(region)) and isinstance(year, float):
+            for correction in training.corrections:
+                if _year(correction.period) == year:
+                    figures[row] = correction.value
+            is_early = training.first and year < _year(training.first)
+            if is_early or (training.last and year > _year(training.last)):
+                figures[row] = None
+    numbers = [c.replace(cells=figures) if c.name == study.response else c for c in panel.numbers]
+    return study.replace(panel=panel.replace(numbers=numbers))
+
+
+def _year(period: str) -> int:
+    return EPOCH + YEARLY.span(period)[0]
