@@ -79,3 +79,17 @@ def test_a_rate_keeps_under_its_ceiling():
 def test_refusals(arguments, keywords, cause):
     with pytest.raises(tourcast.TourcastError, match=cause):
         tourcast.forecast(*arguments, **keywords)
+
+
+def test_an_elasticity_and_a_formula():
+    index = pd.period_range("2012-01", periods=96, freq="M")
+    visitors = pd.Series(arrivals(96), index, name="Visitors")
+    price = pd.Series([100.0] * 96 + [110], index.append(index[-1:] + 1), name="Price")
+    plain = tourcast.forecast(visitors, 1, "snaive").final
+    settings = {"drivers": price, "elasticities": {"Price": -0.3}}
+    spend = tourcast.forecast(
+        visitors, 1, "snaive", calculate="Spend = [Visitors] * [Price]", **settings
+    )
+    assert spend.final == pytest.approx(plain * 1.1**-0.3 * 110)
+    with pytest.raises(tourcast.TourcastError, match='no driver called "Yen"'):
+        tourcast.forecast(visitors, 1, drivers=price, elasticities={"Yen": 1})

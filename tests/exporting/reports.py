@@ -6,11 +6,9 @@ from tests.samples import arrivals, monthly
 from tourcast.adjusting.event import event_from_text
 from tourcast.adjusting.override import Override
 from tourcast.exporting.report import Report
-from tourcast.forecasting.pipeline import compute_baseline
 from tourcast.forecasting.request import Method
 from tourcast.project.model import BASE, Entry, Project, Target
 from tourcast.project.selection import Selection
-from tourcast.running.worker import attempt
 
 QUICK = Method(model="snaive")
 
@@ -35,8 +33,4 @@ def markets(names=("China", "Korea"), reason="New route"):
 
 def report_of(project, names=None, **fields):
     selection = Selection(project, tuple(names or project.by_name), compares_scenarios=True)
-    needed = selection.needed({})
-    fitted = {key: attempt(compute_baseline, request) for key, request in needed.items()}
-    return Report(
-        selection, selection.arranged({}, fitted), date=datetime.date(2019, 7, 15), **fields
-    )
+    return Report(selection, selection.outcomes(), date=datetime.date(2019, 7, 15), **fields)

@@ -53,7 +53,7 @@ class Monkey:
     def _check(self, action):
         document = self.document
         if result := document.result:
-            request = document.project.request(document.selected, document.scenario)
+            request = document.forecasts.results.request(document.selected)
             if (request, result.baseline) != self._last_checked:
                 self._last_checked, self.checked = (request, result.baseline), self.checked + 1
                 fresh = compute_baseline(request).forecast.point

@@ -102,9 +102,10 @@ def _figure(
     history = result.baseline.history
     past, ahead = _split(history, ticks)
     paths = result.paths[:, ahead[0] : ahead[-1] + 1] if ahead.size else result.paths[:, :0]
-    outcomes = past.sum() + paths.sum(axis=1, dtype=float)
     if history.kind is Kind.RATE:
-        outcomes /= len(ticks)
+        outcomes = result.aggregate(ticks, np.c_[np.tile(past, (len(paths), 1)), paths])
+    else:
+        outcomes = past.sum() + paths.sum(axis=1, dtype=float)
     value = _value(result, ticks)
     low, high = interval(outcomes, 80)
     nothing_yet = 0 if history.kind is Kind.COUNT else np.nan
@@ -114,7 +115,7 @@ def _figure(
         # Skewed paths can add up to a range that misses the sum of the periods' own figures.
         float(np.minimum(low, value)),
         float(np.maximum(high, value)),
-        float(history.aggregate(past)) if past.size else nothing_yet,
+        float(result.aggregate(ticks[: past.size], past)) if past.size else nothing_yet,
         _change(value, _value(result, earlier)),
         np.nan if reference is None else _value(result, reference),
         bool(ahead.size),
@@ -132,7 +133,7 @@ def _value(result: Result, ticks: Ticks) -> float:
     past, ahead = _split(history, ticks)
     if not ticks.size or (ahead >= len(result.final)).any():
         return np.nan
-    return float(history.aggregate(np.r_[past, result.final[ahead]]))
+    return float(result.aggregate(ticks, np.r_[past, result.final[ahead]]))
 
 
 def _change(value: float, before: float) -> float:

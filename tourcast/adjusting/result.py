@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tourcast.adjusting import plausibility
-from tourcast.core.frozen import Array
+from tourcast.core.frozen import Array, Ticks
+from tourcast.core.series import Kind, Series
 from tourcast.forecasting.baseline import Baseline, interval
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class Result:
     event_spans: tuple[tuple[str, int, int], ...] = ()  # name, first tick, last tick
     remainder: Array | None = None  # of a total: the share of `final` that no part covers
     lag: int = 0  # its first periods, which the other series of its table already have
+    weights: Series | None = None  # of a calculated rate: its base, past and forecast
 
     @property
     def moved(self) -> Array:
@@ -40,6 +42,32 @@ class Result:
     def warning(self) -> str:
         """Why a planner should look before passing it on. Empty where it passes the check."""
         return plausibility.warning(self.baseline, self.base, self.final, self.paths)
+
+    def steps(self, ticks: Ticks) -> Ticks:
+        """Places in the forecast: negative in the past. Beyond its end, its last cycle repeats."""
+        steps, horizon = ticks - self.baseline.history.last - 1, len(self.final)
+        cycle = min(self.baseline.season, horizon)
+        return np.where(steps < horizon, steps, horizon - cycle + (steps - horizon) % cycle)
+
+    def line_over(self, ticks: Ticks, line: Array) -> Array:
+        """Actual values, and then `line`."""
+        steps = self.steps(ticks)
+        return np.where(steps < 0, self.baseline.history.at(ticks), line[steps.clip(0)])
+
+    def paths_over(self, ticks: Ticks, count: int) -> Array:
+        """The same for `count` of its paths, evenly picked."""
+        steps, paths = self.steps(ticks), self.paths
+        paths = paths[np.arange(count) * len(paths) // count]
+        actual = self.baseline.history.at(ticks).astype(paths.dtype)
+        return np.where(steps < 0, actual, paths[:, steps.clip(0)])
+
+    def aggregate(self, ticks: Ticks, values: Array) -> Array:
+        """Many periods as one figure, along the last axis. A rate is weighted by its base."""
+        if self.weights is None or self.baseline.history.kind is Kind.COUNT:
+            return self.baseline.history.aggregate(values)
+        weights = self.weights.at(ticks)
+        # A period with no base, such as a closed month, has no rate and needs none.
+        return (np.where(weights == 0, 0, values) @ weights) / (weights.sum() or np.nan)
 
     def interval(self, percent: float) -> tuple[Array, Array]:
         low, high = interval(self.paths, percent)

@@ -7,6 +7,7 @@ from typing import Any
 from tourcast.cli.console import tell_by_series
 from tourcast.cli.modelling import add_model_arguments, run_all, select, tell_failures
 from tourcast.cli.outputs import add_output_arguments, check_output, put_table
+from tourcast.core.errors import TourcastError
 from tourcast.exporting.table import from_rows
 from tourcast.forecasting.accuracy import MEASURES
 from tourcast.forecasting.backtest import FORECAST, Backtest, run_backtest
@@ -22,7 +23,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     check_output(options)
     selection, _ = select(options)
-    requests = {name: selection.request(name) for name in selection.names}
+    project = selection.project
+    fitted = (name for name in selection.names if not project.is_calculated(name))
+    requests = {name: project.request(name, selection.scenario) for name in fitted}
+    if not requests:
+        raise TourcastError("A calculated series has no model to test: test those in its formula.")
     by_name = run_all("Backtesting", run_backtest, requests, few=1)
     failures = {name: each for name, each in by_name.items() if isinstance(each, Failure)}
     tell_failures(failures, of=len(by_name))

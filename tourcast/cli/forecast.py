@@ -56,13 +56,15 @@ def run(options: Namespace) -> int:
         overrides=[as_override(text) for text in options.override],
     )
     selection = replace(selection, compares_scenarios=suffix == _WORKBOOK)
-    fitted = run_all("Forecasting", compute_baseline, selection.needed({}), few=4)
-    report = Report(selection, selection.arranged({}, fitted))
+    outcomes = selection.outcomes(
+        lambda each: run_all("Forecasting", compute_baseline, each, few=4)
+    )
+    report = Report(selection, outcomes)
     tell_failures(report.failures, of=len(selection.names))
-    baselines = report.results[selection.scenario].baselines
+    results = report.results[selection.scenario]
     for name in adjusted_names(selection.project, selection.names):
-        if name in baselines:
-            settings.require_in_horizon(baselines[name])
+        if result := results.get(name):
+            settings.require_in_horizon(result.baseline)
         elif settings.events or settings.overrides:
             tell(f"tourcast: {name} has no forecast, so its adjustments were not applied.")
     tell_by_series({subject.name: subject.result.notes for subject in report.subjects})
@@ -82,7 +84,7 @@ def run(options: Namespace) -> int:
 
 
 def _backtested(report: Report) -> Report:
-    requests = {each.name: report.selection.request(each.name) for each in report.subjects}
+    requests = report.selection.backtest_requests()
     outcomes = run_all("Backtesting", run_backtest, requests, few=1)
     done = {name: each for name, each in outcomes.items() if isinstance(each, Backtest)}
     return replace(report, backtests=done)

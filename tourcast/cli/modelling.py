@@ -10,11 +10,13 @@ from tourcast.core.errors import TourcastError
 from tourcast.forecasting import FITTING_MODULES
 from tourcast.forecasting.request import Request
 from tourcast.models.fitting.registry import MODELS
+from tourcast.project.calculating import calculation_from_text, with_calculated
 from tourcast.project.editing import with_reading
+from tourcast.project.every_market import with_every_market
 from tourcast.project.file import load_project
 from tourcast.project.model import BASE, Project
 from tourcast.project.selection import Selection
-from tourcast.project.settings import Settings, as_recovery, fields_from_text
+from tourcast.project.settings import Settings, as_recovery, elasticity_from_text, fields_from_text
 from tourcast.running.worker import Failure, attempt
 
 _Key = TypeVar("_Key")
@@ -34,6 +36,12 @@ def add_model_arguments(parser: ArgumentParser) -> None:
     add("--country", metavar="CODE", help="use the destination's holidays, as in US or US-FL")
     add("--origin", **many, metavar="CODE", help="use an origin market's holidays")
     add("--driver", **many, metavar="NAME", help="a series in the files that explains the others")
+    add(
+        "--elasticity",
+        **many,
+        metavar="NAME=NUMBER",
+        help="impose a driver's effect: with Yen=-0.3, a yen 10%% higher means 3%% fewer visitors",
+    )
     add("--with", **many, dest="partners", metavar="NAME", help="a series for VAR to model too")
     add(
         "--leave-out",
@@ -45,12 +53,29 @@ def add_model_arguments(parser: ArgumentParser) -> None:
     add("--ceiling", type=float, metavar="N", help="the highest value possible, such as 100")
     add("--final", action="store_true", help="zeros or a low figure at the end are really so")
     add("--scenario", default=BASE, metavar="NAME", help="one of a project's scenarios")
+    add = parser.add_argument_group("calculated series").add_argument
+    formula: dict[str, Any] = many | {"metavar": '"NAME = FORMULA"', "dest": "calculations"}
+    add(
+        "--calculate",
+        **formula,
+        type=lambda text: (with_calculated, text),
+        help='a new series, as in "Spend = [Arrivals] * [Stay] * 120"',
+    )
+    add(
+        "--calculate-each",
+        **formula,
+        type=lambda text: (with_every_market, text),
+        help="the same for every market, written for one of them or for their total",
+    )
 
 
 def select(options: Namespace, **adjustments: Any) -> tuple[Selection, Settings]:
     """The project that the window would hold with these files and settings."""
     path = project_path(options)
     project = load_project(path) if path else with_reading(Project(), read_inputs(options))
+    for edit, text in options.calculations:
+        project = edit(project, *calculation_from_text(text))
+    elasticities = map(elasticity_from_text, options.elasticity)
     settings = Settings(
         horizon=options.horizon,
         first=options.first,
@@ -60,6 +85,7 @@ def select(options: Namespace, **adjustments: Any) -> tuple[Selection, Settings]
         country=options.country,
         origins=options.origin,
         drivers=matching(options.driver, project.by_name),
+        elasticities={matching([n], project.by_name)[0]: each for n, each in elasticities},
         partners=matching(options.partners, project.by_name),
         leave_out=options.leave_out,
         recovery=as_recovery(options.recovery),
@@ -67,7 +93,9 @@ def select(options: Namespace, **adjustments: Any) -> tuple[Selection, Settings]
         is_final=options.final,
         **adjustments,
     )
-    others = [name for name in project.by_name if name not in settings.drivers]
+    others = [
+        name for name in project.by_name if name not in (*settings.drivers, *settings.elasticities)
+    ]
     names = matching(options.series, project.by_name) or others
     if not names:
         raise TourcastError("There is no series to forecast, drivers aside.")
@@ -82,12 +110,13 @@ def run_all(
     few: int,
 ) -> dict[_Key, _Output | Failure]:
     """A result or a `Failure` for each key. Up to `few` are quicker here than on new processes."""
-    if len(requests) <= few:
-        return {key: attempt(function, request) for key, request in requests.items()}
+    if len(distinct := dict.fromkeys(requests.values())) <= few:
+        done = {request: attempt(function, request) for request in distinct}
+        return {key: done[request] for key, request in requests.items()}
     from tourcast.running.engine import Engine
 
     outcomes: dict[Request, _Output | Failure] = {}
-    progress = Progress(activity, len(set(requests.values())))
+    progress = Progress(activity, len(distinct))
     with Engine(preload=FITTING_MODULES) as engine:
         for update in engine.run(function, requests.values()):
             outcomes |= update.outcomes

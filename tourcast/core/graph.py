@@ -5,7 +5,7 @@ and crossed totals are one case. In the end each total stands for a set of leave
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
@@ -54,12 +54,7 @@ class Graph:
 
     def above(self, name: str) -> set[str]:
         """The totals that it leads up to, from part to total."""
-        found, waiting = set[str](), [name]
-        while waiting:
-            new = set(self.totals_of(waiting.pop())) - found
-            found |= new
-            waiting += new
-        return found
+        return reached(self._totals, [name])
 
     def _gathered(self, name: str) -> frozenset[str]:
         leaves: set[str] = set()
@@ -81,6 +76,25 @@ class Graph:
         for name in self.order:
             groups[heads[name]].append(name)
         return [tuple(names) for names in groups.values()]
+
+
+def reached(edges: Mapping[str, Iterable[str]], starts: Iterable[str]) -> set[str]:
+    """All that the edges lead to. A start is among them only if they lead back to it."""
+    found, waiting = set[str](), list(starts)
+    while waiting:
+        new = set(edges.get(waiting.pop(), ())) - found
+        found |= new
+        waiting += new
+    return found
+
+
+def in_order(needs: Mapping[str, Iterable[str]], refusal: str) -> tuple[str, ...]:
+    """Each after those that it needs. A circle gets the refusal, and the names in it."""
+    try:
+        return tuple(TopologicalSorter(needs).static_order())
+    except CycleError as error:
+        names = ", ".join(f'"{name}"' for name in error.args[1][1:6])
+        raise TourcastError(f"{refusal}: {names}.") from None
 
 
 def longest_wait(calendar: Calendar) -> int:

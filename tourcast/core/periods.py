@@ -107,6 +107,10 @@ class Calendar(Frozen):
         steps = np.where(np.isin(weekdays, self.weekdays), steps, -1)
         return open_days * self.steps_per_day + np.clip(steps, -1, self.steps_per_day - 1)
 
+    def years(self, ticks: ArrayLike) -> Ticks:
+        """The calendar year in which each period starts."""
+        return self.starts(ticks).astype("datetime64[Y]").astype(np.int64) + 1970
+
     def labels(self, ticks: ArrayLike) -> list[str]:
         """Periods as files and scripts write them: 2014, 2014Q2, 2014-06, 2014-06-12 09:00."""
         if self.frequency is Frequency.QUARTERLY:

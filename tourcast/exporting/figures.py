@@ -44,10 +44,7 @@ def period_cells(calendar: Calendar, first: int, last: int) -> list[Cell]:
 
 def bridge_table(report: Report, links: Links) -> Table:
     """The sheet that all formulas lead back to."""
-    moved = ("Alone", "Adding up") if report.project.totals else ()
-    columns: dict[str, list[Any]] = {
-        title: [] for title in ("Series", "Period", *links.bridge, "Adjusted", *BOUNDS, *moved)
-    }
+    columns: dict[str, list[Any]] = {title: [] for title in links.titles}
     total = f"=SUM([Baseline]:[{links.bridge[-1]}])"
     for subject in report.subjects:
         checkpoint()
@@ -66,7 +63,9 @@ def bridge_table(report: Report, links: Links) -> Table:
         for title, key in BOUNDS.items():
             pairs = zip(final, subject.figures[key].tolist(), strict=True)
             columns[title] += [following("Adjusted", *pair, style) for pair in pairs]
-        if moved:
+        if "Weight" in columns:
+            columns["Weight"] += links.weights(subject)
+        if "Alone" in columns:
             own = result.baseline.forecast.point
             columns["Alone"] += [Cell(value, style) for value in own.tolist()]
             columns["Adding up"] += [Cell(value, change) for value in result.moved.tolist()]
@@ -97,12 +96,12 @@ def tidy_table(report: Report, links: Links) -> tuple[Table, bool]:
         history, style, final = subject.history, subject.number_format, subject.result.final
         actual, calendar = history.values[-most:].tolist(), history.calendar
         first, last = history.last + 1 - len(actual), history.last + len(final)
-        size, starts = last + 1 - first, calendar.starts(np.arange(first, last + 1))
+        size = last + 1 - first
         columns["Series"] += [subject.name] * size
         columns["Part of"] += [next(iter(project.graph.totals_of(subject.name)), None)] * size
         columns["Level"] += [_level(project, subject.name)] * size
         columns["Period"] += period_cells(calendar, first, last)
-        columns["Year"] += (starts.astype("datetime64[Y]").astype(int) + 1970).tolist()
+        columns["Year"] += calendar.years(np.arange(first, last + 1)).tolist()
         columns["Type"] += ["Actual"] * len(actual) + ["Forecast"] * len(final)
         columns["Value"] += [Cell(value, style) for value in actual]
         columns["Value"] += [

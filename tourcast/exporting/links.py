@@ -4,14 +4,17 @@ from itertools import accumulate
 
 import numpy as np
 
+from tourcast.core.formulas.parsing import Node, names_in
 from tourcast.core.frozen import Ticks
 from tourcast.core.series import Kind
+from tourcast.exporting.formulas import bracketed, excel_text
 from tourcast.exporting.report import Report, Subject
-from tourcast.exporting.table import CHANGE, Cell
+from tourcast.exporting.table import CHANGE, Cell, format_for
 
 SHEET = "Forecast"
 _FIRST_ROW = 5  # under the title, its subtitle, a blank row and the columns' titles
 _LONGEST_FORMULA = 8192
+_DIGITS = 13  # of the 15 that Excel keeps
 
 
 class Links:
@@ -22,11 +25,13 @@ class Links:
         self._subjects = {subject.name: subject for subject in report.subjects}
         sizes = (len(subject.result.final) for subject in report.subjects)
         self._tops = dict(zip(self._subjects, accumulate(sizes, initial=_FIRST_ROW), strict=False))
-        totals = report.project.totals
-        allocated = ["Allocated"] if totals else []
+        project = report.project
+        allocated = ["Allocated"] if project.totals or project.needs.formulas else []
         self.bridge = ["Baseline", "Events", "Overrides", *allocated]
-        titles = ["Series", "Period", *self.bridge, "Adjusted", *BOUNDS]
-        self._letters = {title: chr(ord("A") + place) for place, title in enumerate(titles)}
+        self.titles = ["Series", "Period", *self.bridge, "Adjusted", *BOUNDS]
+        self.titles += ["Alone", "Adding up"] if project.totals else []
+        self.titles += ["Weight"] if any(each.result.weights for each in report.subjects) else []
+        self._letters = {title: chr(ord("A") + place) for place, title in enumerate(self.titles)}
 
     def cell(self, subject: Subject, step: int, title: str = "Adjusted") -> str:
         """Absolute, so that it holds when the reader sorts the sheet that it is used on."""
@@ -36,10 +41,21 @@ class Links:
         """An expression for consecutive periods as one figure: actual values, then the forecast."""
         history = subject.history
         past, steps = ticks[ticks <= history.last], ticks[ticks > history.last] - history.last - 1
+
+        def cells(title: str) -> str:
+            end = self.cell(subject, steps[-1], title).partition("!")[2]
+            return f"{self.cell(subject, steps[0], title)}:{end}"
+
+        if weights := subject.result.weights:
+            above = number(float(np.nansum(history.at(past) * weights.at(past))))
+            below = number(float(np.nansum(weights.at(past))))
+            if steps.size:
+                above += f"+SUMPRODUCT({cells('Adjusted')},{cells('Weight')})"
+                below += f"+SUM({cells('Weight')})"
+            return f"({above})/({below})"
         terms = [number(history.at(past).sum())] if past.size else []
         if steps.size:
-            end = self.cell(subject, steps[-1]).partition("!")[2]
-            terms.append(f"SUM({self.cell(subject, steps[0])}:{end})")
+            terms.append(f"SUM({cells('Adjusted')})")
         total = "+".join(terms)
         return total if history.kind is Kind.COUNT else f"({total})/{len(ticks)}"
 
@@ -56,6 +72,8 @@ class Links:
 
     def allocated(self, subject: Subject) -> list[Cell]:
         """A total takes up any change that the reader makes to its parts."""
+        if self._report.project.entry(subject.name).definition == "formula":
+            return self._calculated(subject)
         names = self._report.project.totals.get(subject.name, ())
         parts = [self._subjects[name] for name in names if name in self._subjects]
         parts = [part for part in parts if part.history.calendar == subject.history.calendar]
@@ -69,6 +87,54 @@ class Links:
             is_live = places and len(formula) < _LONGEST_FORMULA
             cells.append(Cell(value, subject.number_format, formula if is_live else ""))
         return cells
+
+    def weights(self, subject: Subject) -> list[Cell]:
+        result = subject.result
+        if result.weights is None:
+            return [Cell(None)] * len(result.final)
+        values = result.weights.at(result.baseline.ticks)
+        texts = self._expressions(subject, self._report.project.needs.bases[subject.name])
+        style = format_for(values)
+        return [Cell(value, style, _live(text)) for value, text in zip(values, texts, strict=True)]
+
+    def _calculated(self, subject: Subject) -> list[Cell]:
+        """Its formula on its operands' Adjusted cells, less its Baseline."""
+        report, result, ceiling = self._report, subject.result, subject.history.ceiling
+        texts = self._expressions(subject, report.project.needs.formulas[subject.name])
+        line = report.results[report.selection.scenario].unadjusted(subject.name)[0]
+        shares = result.base + result.allocated - line  # of adjustments made to its totals
+        cells = []
+        for step, text in enumerate(texts):
+            text = text if ceiling is None else f"MIN({text},{number(ceiling)})"
+            text = text if line[step] else f"IFERROR({text},0)"  # as with 0 / 0
+            text += number(shares[step], "+") if abs(shares[step]) > 1e-9 * abs(line[step]) else ""
+            # Rounding must not pass for an adjustment.
+            digits = _DIGITS - len(f"{abs(line[step]):.0f}")
+            formula = _live(f"ROUND({text}-[Baseline],{digits})")
+            cells.append(Cell(float(result.allocated[step]), subject.number_format, formula))
+        return cells
+
+    def _expressions(self, subject: Subject, node: Node) -> list[str]:
+        """For each period. Actual values, and series that are not in the report, are numbers."""
+        results = self._report.results[self._report.selection.scenario]
+        ticks, terms = subject.result.baseline.ticks, {}
+        for name in names_in(node):
+            result, top = results.get(name), self._tops.get(name)
+            assert result
+            values = np.nan_to_num(result.line_over(ticks, result.final)).tolist()
+            terms[name] = [
+                f"{self._letters['Adjusted']}{top + step}"
+                if top and step >= 0
+                else bracketed(value)
+                for step, value in zip(result.steps(ticks).tolist(), values, strict=True)
+            ]
+        years = subject.history.calendar.years(ticks).tolist()
+        rows = (dict(zip(terms, row, strict=True)) for row in zip(*terms.values(), strict=True))
+        return [excel_text(node, row.__getitem__, y) for row, y in zip(rows, years, strict=True)]
+
+
+def _live(expression: str) -> str:
+    return f"={expression}" if len(expression) < _LONGEST_FORMULA else ""
 
 
 # By title, the key in `Result.columns`.

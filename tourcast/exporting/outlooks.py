@@ -50,12 +50,10 @@ def summary_tiles(subject: Subject, links: Links) -> list[tuple[str, Cell]]:
         (f"Typical error ({basis.lower()})", Cell(error, PERCENT)),
     ]
     if subject.is_adjusted:
-        change = subject.result.final - subject.result.base
-        lag, style = subject.result.lag, subject.number_format
-        steps = slice(lag, lag + len(_headline_ticks(subject)[0]))
-        base = float(subject.history.aggregate(subject.result.base[steps]))
+        result, ticks, style = subject.result, _headline_ticks(subject)[0], subject.number_format
+        base = float(result.aggregate(ticks, result.line_over(ticks, result.base)))
         formula = cells[label].formula + number(-base, "+")
-        added = Cell(subject.history.aggregate(change[steps]), f"+{style};-{style};0", formula)
+        added = Cell(subject.headline.value - base, f"+{style};-{style};0", formula)
         tiles.insert(2, ("Of which adjustments", added))
     return [(caption, cell) for caption, cell in tiles if not is_blank(cell.value)]
 

@@ -23,6 +23,7 @@ from tourcast.exporting.table import (
 )
 from tourcast.forecasting.accuracy import MEASURES, Accuracy
 from tourcast.forecasting.backtest import FORECAST
+from tourcast.forecasting.request import Method
 from tourcast.models.fitting.base import Summary
 
 _MOST_WARNINGS = 3
@@ -144,11 +145,16 @@ def models_table(report: Report) -> Table:
     records = []
     for subject in report.subjects:
         history, plan = subject.history, subject.plan
-        method = plan.method or report.project.method
+        entry, is_calculated = (
+            report.project.entry(subject.name),
+            report.project.is_calculated(subject.name),
+        )
+        method = Method() if is_calculated else plan.method or report.project.method
         records.append(
             {
                 "Series": subject.name,
                 "Model": subject.result.baseline.summary.label,
+                "Formula": entry.formula,
                 "Learned from": history.calendar.display_span(history.start, history.last),
                 "Unit": history.unit,
                 "Holidays": ", ".join(filter(None, (method.country, *method.origins))),

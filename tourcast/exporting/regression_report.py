@@ -12,14 +12,12 @@ from tourcast.core.periods import YEARLY
 from tourcast.exporting import report
 from tourcast.exporting.regression_tables import MODEL_TABLES, ModelTables
 from tourcast.exporting.table import Column, Table, format_for
-from tourcast.forecasting.pipeline import compute_baseline
 from tourcast.project.model import BASE, Project
 from tourcast.project.regressing import names_by_region, with_study
 from tourcast.project.selection import Selection
 from tourcast.regression.analysis import analyse
 from tourcast.regression.rows import EPOCH
 from tourcast.regression.study import Study
-from tourcast.running.worker import attempt
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,10 +82,7 @@ class Report:
         regional = self._names.values()
         names = set(regional).union(*map(self.project.graph.above, regional))
         selection = Selection(self.project, tuple(n for n in self.project.by_name if n in names))
-        fitted = {
-            key: attempt(compute_baseline, each) for key, each in selection.needed({}).items()
-        }
-        return report.Report(selection, selection.arranged({}, fitted))
+        return report.Report(selection, selection.outcomes())
 
     def _forecast_table(self) -> Table:
         """A row for each region and year, blank where there is no forecast."""

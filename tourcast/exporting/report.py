@@ -6,15 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from tourcast.adjusting.outlook import Figure, headline
-from tourcast.adjusting.reconciling.reconciled import Reconciled
 from tourcast.adjusting.result import Result
 from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Array
-from tourcast.core.graph import Group
 from tourcast.core.series import Series
 from tourcast.exporting.table import format_for
 from tourcast.forecasting.backtest import Backtest
-from tourcast.forecasting.baseline import Baseline
 from tourcast.project.model import Plan, Project
 from tourcast.project.results import Results
 from tourcast.project.selection import Outcomes, Selection
@@ -76,13 +73,13 @@ class Report:
     @cached_property
     def results(self) -> dict[str, Results]:
         """By scenario."""
-        reconciled: dict[Group, Reconciled] = {}
-        return {each: self._results(each, reconciled) for each in self.selection.scenarios}
+        selection = self.selection
+        return {each: selection.results(each, self.outcomes[each]) for each in selection.scenarios}
 
     @cached_property
     def failures(self) -> dict[str, Failure]:
-        own = self.outcomes[self.selection.scenario]
-        outcomes = ((name, own[name]) for name in self.selection.names)
+        own, results = self.outcomes[self.selection.scenario], self.results[self.selection.scenario]
+        outcomes = ((n, own.get(n) or results.formula_failure(n)) for n in self.selection.names)
         return {name: each for name, each in outcomes if isinstance(each, Failure)}
 
     @cached_property
@@ -101,13 +98,14 @@ class Report:
 
     @cached_property
     def by_importance(self) -> list[Subject]:
-        """Totals before their parts, and drivers last; otherwise in the project's order."""
+        """Totals before their parts, then calculated series, and drivers last."""
         graph = self.project.graph
         drivers = {driver.series for each in self.subjects for driver in each.plan.drivers}
         return sorted(
             self.subjects,
             key=lambda each: (
                 each.name in drivers,
+                self.project.is_calculated(each.name),
                 each.name not in graph.group_of,
                 graph.depth(each.name),
                 0 if graph.depth(each.name) else -len(graph.leaves(each.name)),
@@ -139,8 +137,3 @@ class Report:
             f"prepared on {self.date.day} {self.date:%B %Y}",
         )
         return "  ·  ".join(filter(None, parts))
-
-    def _results(self, scenario: str, reconciled: dict[Group, Reconciled]) -> Results:
-        outcomes = self.outcomes[scenario]
-        ready = {name: each for name, each in outcomes.items() if isinstance(each, Baseline)}
-        return Results(self.project, ready, scenario, outcomes.keys() - ready.keys(), reconciled)

@@ -102,6 +102,7 @@ def _as_of(request: Request, origin: int, horizon: int) -> Request:
         training=request.training.replace(
             recovery=None, final_through=series.calendar.label(origin)
         ),
+        futures=(),
         drivers=tuple(
             driver.between(driver.start, max(origin, driver.start)) for driver in request.drivers
         ),

@@ -23,6 +23,7 @@ class Baseline:
     notes: tuple[str, ...]  # all of them, from reading to fitting
     unreported: int = 0  # zeros cut from the end as not reported yet: offer `final_through`
     stands: bool = False  # a forecaster's, which adding up never moves
+    driver_notes: tuple[str, ...] = ()  # those of the notes that say what its drivers do
 
     @property
     def ticks(self) -> Ticks:

@@ -71,7 +71,7 @@ def compute_baseline(request: Request) -> Baseline:
         series.calendar.seasons,
         series.start,
         regressors=(*for_model, *holidays),
-        partners=_partners(request, series, prepared.kept),
+        partners=_partners(request, series, prepared.kept, ticks),
         floor=floor,
         tick_of=lambda period: series.calendar.span(period)[0],
         is_sparse=prepared.is_sparse,
@@ -95,6 +95,7 @@ def compute_baseline(request: Request) -> Baseline:
         exclusions=prepared.exclusions,
         is_recovering=prepared.recovery is not None,
         unreported=unreported,
+        driver_notes=(*prepared.driver_notes, *driver_notes),
         notes=(
             *series.notes,
             *filter(None, [unreported_note(series, unreported)]),
@@ -125,15 +126,19 @@ def _season_note(series: Series, kept: Array) -> Iterator[str]:
 
 
 def _drivers(request: Request, series: Series, ticks: Ticks) -> tuple[list[Regressor], list[str]]:
-    """Each driver over the history and the horizon, forecast where its own values end."""
+    """Each driver over the history and the horizon.
+
+    Where it has no value, its final forecast serves. What that leaves open is forecast here.
+    """
     regressors, notes = [], []
     display = series.calendar.display
-    for driver in request.drivers:
+    for given in request.drivers:
+        driver = _continued(given, request)
         past, elasticity = driver.at(series.ticks), dict(request.elasticities).get(driver.name)
         if driver.calendar != series.calendar:
             reason = f"it is {driver.calendar.frequency}, and this series is not"
-        elif np.isfinite(past).mean() < _DRIVER_COVERAGE:
-            span = series.calendar.display_span(driver.start, driver.last)
+        elif np.isfinite(given.at(series.ticks)).mean() < _DRIVER_COVERAGE:
+            span = series.calendar.display_span(given.start, given.last)
             reason = f"it covers only {span}. Narrow the training range to use it"
         elif elasticity is not None and (
             np.nanmin(driver.values) <= 0 or np.nanmin(series.values) < 0
@@ -150,19 +155,31 @@ def _drivers(request: Request, series: Series, ticks: Ticks) -> tuple[list[Regre
                 horizon = min(ahead, MAX_HORIZON)
                 future = compute_baseline(Request(series=known, horizon=horizon, training=as_typed))
                 values[last + 1 :][:MAX_HORIZON] = future.forecast.point
-                notes.append(f"The driver {driver.name} is forecast after {display(known.last)}.")
+            if (end := int(ticks[np.isfinite(given.at(ticks))][-1])) < ticks[-1]:
+                notes.append(f"The driver {driver.name} is forecast after {display(end)}.")
             regressors.append(Regressor(driver.name, filled(values), elasticity=elasticity))
             continue
         notes.append(f"The driver {driver.name} is not used: {reason}.")
     return regressors, notes
 
 
-def _partners(request: Request, series: Series, kept: Array) -> tuple[Regressor, ...]:
+def _continued(series: Series, request: Request) -> Series:
+    future = next((each for each in request.futures if each.name == series.name), None)
+    if future is None:
+        return series
+    ticks = np.arange(series.start, max(series.last, future.last) + 1)
+    values = series.at(ticks)
+    return series.replace(values=np.where(np.isnan(values), future.at(ticks), values))
+
+
+def _partners(request: Request, series: Series, kept: Array, ticks: Ticks) -> tuple[Regressor, ...]:
     """What is left out of this series is left out of those modelled with it."""
+    regressors, futures = [], {each.name: each for each in request.futures}
     for partner in request.partners:
         if partner.calendar != series.calendar:
             raise TourcastError(f"{partner.name} does not have the same periods as {series.name}.")
-    return tuple(
-        Regressor(partner.name, np.where(np.isnan(kept), np.nan, partner.at(series.ticks)))
-        for partner in request.partners
-    )
+        values = np.where(np.isnan(kept), np.nan, partner.at(series.ticks))
+        if future := futures.get(partner.name):
+            values = np.r_[values, future.at(ticks[len(values) :])]
+        regressors.append(Regressor(partner.name, values))
+    return tuple(regressors)

@@ -74,3 +74,4 @@ class Request(Frozen):
     elasticities: tuple[tuple[str, float], ...] = ()  # imposed, by driver
     partners: tuple[Series, ...] = ()  # for VAR
     forecaster: Forecaster | None = None
+    futures: tuple[Series, ...] = ()  # the final forecasts of drivers and partners, by their names

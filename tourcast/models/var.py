@@ -81,7 +81,7 @@ class _VarFit(Fit):
         shocks = np.pad(self._covariance, (0, size - width))
         system = System(np.eye(1, size)[0], transition, shocks, 0)
         noise = system.forecast(np.zeros(size), shocks, horizon, seed)
-        future = np.pad(self._table(self._history), ((0, horizon), (0, 0)), constant_values=np.nan)
+        future = self._table(self._history, horizon)
         return rescaled(noise, own.scale, self._expected(future)[length:] * own.scale + own.centre)
 
     def one_step(self, history: History) -> Array:
@@ -93,7 +93,8 @@ class _VarFit(Fit):
         values, notes = self._history.values, []
         self._columns = [_Column("own", 0, float(np.nanmean(values)), float(np.nanstd(values)))]
         for place, partner in enumerate(self._history.partners, 1):
-            known = partner.values[np.isfinite(partner.values)]
+            past = partner.values[: len(values)]
+            known = past[np.isfinite(past)]
             centre, scale = (known.mean(), known.std() or 1) if known.size else (0, 1)
             self._columns.append(_Column(partner.name, place, centre, scale))
             table = self._modelled(self._table(self._history))
@@ -109,10 +110,11 @@ class _VarFit(Fit):
             notes.append(f"VAR leaves out {partner.name}: {reason}.")
         return notes
 
-    def _table(self, history: History) -> Array:
-        """The standardised series, (periods, columns)."""
-        series = [history.values, *(partner.values for partner in history.partners)]
-        length = len(history.values)
+    def _table(self, history: History, ahead: int = 0) -> Array:
+        """The standardised series, (periods, columns). Ahead, only a partner's can be given."""
+        length = len(history.values) + ahead
+        given = [history.values, *(partner.values for partner in history.partners)]
+        series = [np.r_[each, np.full(ahead, np.nan)] for each in given]
         return np.array([(series[c.place][:length] - c.centre) / c.scale for c in self._columns]).T
 
     def _modelled(self, table: Array) -> Array:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Collection, Container, Mapping
 from itertools import chain, count
 
 from tourcast.core.errors import TourcastError
+from tourcast.core.formulas.parsing import quoted, with_names
 from tourcast.core.graph import graph_of, pruned
+from tourcast.project.actuals import calculated_past
 from tourcast.project.integrity import check_size
 from tourcast.project.model import Entry, Project
 from tourcast.reading.result import Reading
@@ -44,15 +46,37 @@ def with_reading(
 
 
 def without_series(project: Project, names: Collection[str]) -> Project:
-    """A sum that loses a part keeps its figures, as data: a remainder then stands for that part."""
+    """A sum that loses a part keeps its figures, as data: a remainder then stands for that part.
+
+    A sum of calculated series is that of the parts that are left, and goes with the last of them.
+    """
     gone = set(names)
+    gone |= {n for n in project.needs.formulas if project.graph.leaves(n) <= gone}
+    for name, operands in project.needs.operands.items():
+        if name not in gone and name not in project.totals and (lost := gone & set(operands)):
+            raise TourcastError(
+                f'"{name}" is calculated from "{min(lost)}": remove it too, or change its formula.'
+            )
     totals, partial = pruned(project.totals, lambda name: name not in gone)
     entries = [
-        entry.replace(definition="data") if name in partial else entry
+        entry.replace(definition="data")
+        if name in partial and not project.is_calculated(name)
+        else entry
         for name, entry in project.by_name.items()
     ]
     edited = project.replace(entries=entries, totals=totals)
-    return _mapped(edited, lambda name: None if name in gone else name)
+    return with_formulas_renewed(_mapped(edited, lambda name: None if name in gone else name))
+
+
+def with_formulas_renewed(project: Project) -> Project:
+    """The past of each calculated series, worked out again from its operands."""
+    entries = dict(project.by_name)
+    for name in project.needs.formulas:
+        operands = {each: entries[each].series for each in project.needs.operands[name]}
+        series = calculated_past(entries[name], operands)
+        if series != entries[name].series:
+            entries[name] = entries[name].replace(series=series)
+    return project.replace(entries=tuple(entries.values()))
 
 
 def renamed_series(project: Project, old: str, new: str) -> Project:
@@ -81,6 +105,9 @@ def _mapped(project: Project, rename: Callable[[str], str | None]) -> Project:
     def entry(old: Entry, name: str) -> Entry:
         if name != old.series.name:
             old = old.replace(series=old.series.replace(name=name))
+        formula = with_names(old.formula, lambda each: quoted(rename(each) or each))
+        if formula != old.formula:
+            old = old.replace(formula=formula)
         plan = old.plan
         if not (plan.drivers or plan.partners):
             return old

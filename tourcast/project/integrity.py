@@ -26,6 +26,12 @@ def check_project(project: Project) -> None:
             _check_dates(forecast.series, forecast.calendar, forecast.start)
     for name in project.graph.order:
         project.entry(name)
+    for name in project.needs.formulas:
+        calendars = {
+            project.entry(n).series.calendar for n in (name, *project.needs.operands[name])
+        }
+        if len(calendars) > 1:
+            raise TourcastError(f'The series in the formula of "{name}" have different periods.')
 
 
 def check_size(series: int) -> None:

@@ -13,13 +13,13 @@ from tourcast.core.series import Kind, Series
 @dataclass(frozen=True)
 class Ending:
     series: Series
-    last: int  # the last tick that it learns from
+    last: int  # the last tick that it learns from, zeros for unreported periods aside
     table: object  # the same for all that belong together
     is_linked: bool  # to a total or to parts
 
     @property
     def reported(self) -> int:
-        """Zeros at the end may stand for periods that are still to come."""
+        """Zeros at the end do not move the table's end, even where they are meant."""
         values = self.series.values[: self.last + 1 - self.series.start]
         if not values.size or values[-1] != 0:
             return self.last

@@ -16,7 +16,9 @@ from tourcast.core.limits import MAX_HORIZON
 from tourcast.core.periods import Calendar, Frequency, PeriodText
 from tourcast.core.series import Series
 from tourcast.forecasting.request import Method, Request, Training
+from tourcast.project.actuals import Actuals
 from tourcast.project.lags import Ending, lags_of
+from tourcast.project.needs import Needs
 from tourcast.project.published import Publication
 from tourcast.project.regressed import forecaster_of, study_to_fit
 from tourcast.reading.source import Source
@@ -34,7 +36,7 @@ class FutureValue(Frozen):
 class Driver(Frozen):
     """Another series of the project that explains this one.
 
-    Its future values are those typed here, else its own later values, else a forecast.
+    Its future values are those typed here, else its own later values, else its final forecast.
     """
 
     series: str
@@ -104,6 +106,14 @@ class Project(Frozen):
         return study_to_fit(self)
 
     @cached_property
+    def needs(self) -> Needs:
+        return Needs(self.by_name, self.graph)
+
+    @cached_property
+    def actuals(self) -> Actuals:
+        return Actuals(self.by_name, self.graph, self.needs)
+
+    @cached_property
     def lags(self) -> dict[str, int]:
         """By name, how many periods a series ends before the others of its table."""
         drivers = {driver.series for entry in self.entries for driver in entry.plan.drivers}
@@ -113,8 +123,12 @@ class Project(Frozen):
             source = (self.by_name[group[0]] if group else entry).source
             if group or (source and not (entry.plan.training.last or name in drivers)):
                 table = source.files if source else group and group[0]
-                endings.append(Ending(entry.series, entry.last, table, bool(group)))
+                endings.append(Ending(entry.series, self.actuals.last(name), table, bool(group)))
         return lags_of(endings)
+
+    def is_calculated(self, name: str) -> bool:
+        """By a formula, or as a sum of such series. It then has no model and no request."""
+        return name in self.needs.formulas
 
     def horizon(self, calendar: Calendar) -> int:
         return self.horizons.get(calendar.frequency, calendar.default_horizon)
@@ -138,10 +152,15 @@ class Project(Frozen):
         return self.with_entry(name, plan=self.entry(name).plan.replace(**changes))
 
     def request(self, name: str, scenario: str = BASE) -> Request:
-        """What to ask the pipeline for. Adjustments are no part of it, so they never refit."""
+        """What to ask the pipeline for. Adjustments are no part of it, so they never refit.
+
+        `Results.request` adds the final forecasts of its drivers, which a backtest must not see.
+        """
         plan = self.entry(name).plan
+        if circle := self.needs.circle(name):
+            raise TourcastError(circle)
         return Request.checked(
-            series=self._corrected_sum(name),
+            series=self.actuals.to_fit(name),
             horizon=self.horizon_of(name),
             method=plan.method or self.method,
             training=plan.training,
@@ -149,37 +168,22 @@ class Project(Frozen):
             elasticities=[
                 (d.series, d.elasticity) for d in plan.drivers if d.elasticity is not None
             ],
-            partners=tuple(self.entry(partner).series for partner in plan.partners),
+            partners=tuple(self.actuals.corrected(partner) for partner in plan.partners),
             forecaster=None if plan.method else forecaster_of(self, name),
         )
 
     def plain_request(self, name: str) -> Request:
         """The same, without what the planner has assumed for this series."""
         return Request.checked(
-            series=self._corrected_sum(name),
+            series=self.actuals.to_fit(name),
             horizon=self.horizon_of(name),
             method=self.method,
             training=self.entry(name).plan.training.replace(recovery=None),
             forecaster=forecaster_of(self, name),
         )
 
-    def _corrected_sum(self, name: str) -> Series:
-        """A sum takes over the corrections to its parts. Any other series is as it stands."""
-        series, terms = self.entry(name).series, [name]
-        values = series.values.copy()
-        for term in terms:
-            if self.by_name[term].definition == "sum":
-                terms += self.totals.get(term, ())
-        for entry in (self.by_name[term] for term in terms[1:]):
-            for correction in entry.plan.training.corrections if entry.definition == "data" else ():
-                tick = series.calendar.span(correction.period)[0]
-                new = np.nan if correction.value is None else correction.value
-                values[series.ticks == tick] += new - np.nan_to_num(entry.series.at(tick))
-        is_same = np.array_equal(values, series.values, equal_nan=True)
-        return series if is_same else series.replace(values=values)
-
     def _driver_series(self, driver: Driver, scenario: str) -> Series:
-        series = self.entry(driver.series).series
+        series = self.actuals.corrected(driver.series)
         typed = {
             series.calendar.span(future.period)[0]: future.value
             for name in (BASE, scenario)

@@ -53,7 +53,7 @@ def grounds(project: Project, group: Group) -> list[object]:
 
 
 def reconciling(project: Project, group: Group, baselines: Mapping[str, Baseline]) -> Reconciling:
-    """For when each of the group has a baseline, or has failed."""
+    """For when each of the group with nothing assumed has a baseline, or has failed."""
     figures = sum(project.horizon_of(name) for name in group)
     paths = max(_MOST_FIGURES // figures, _FEWEST_PATHS)
     members: dict[str, Baseline | Request] = {}

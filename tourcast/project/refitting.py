@@ -1,18 +1,9 @@
-"""Which series must be fitted again after an edit, or for another scenario."""
+"""Which series must be fitted again after an edit."""
 
 from tourcast.forecasting.request import Request
 from tourcast.project.model import Entry, Project
 from tourcast.project.regressed import restudied
 from tourcast.running.worker import Failure, attempt
-
-
-def varying_by_scenario(project: Project) -> list[str]:
-    """Only future values typed for a driver can give a scenario a baseline of its own."""
-    return [
-        name
-        for name, entry in project.by_name.items()
-        if any(driver.future for driver in entry.plan.drivers)
-    ]
 
 
 def outdated_series(before: Project, old_scenario: str, after: Project, scenario: str) -> set[str]:
@@ -36,6 +27,8 @@ def outdated_series(before: Project, old_scenario: str, after: Project, scenario
         return has_new_request(name)
 
     def has_new_request(name: str) -> bool:
+        if before.needs.followed.get(name) != after.needs.followed.get(name):
+            return True
         old_request = request_or_failure(before, name, old_scenario)
         return old_request != request_or_failure(after, name, scenario)
 

@@ -7,14 +7,21 @@ import numpy as np
 
 from tourcast.adjusting.allocation import Allocation
 from tourcast.adjusting.applying import Applied, apply_adjustments, bounds, can_apply, moved_paths
+from tourcast.adjusting.calculated import stacked, weights
 from tourcast.adjusting.event import Event, outside_horizon
 from tourcast.adjusting.reconciling.reconciled import Reconciled
 from tourcast.adjusting.result import Result
+from tourcast.core.errors import TourcastError
+from tourcast.core.formulas.parsing import names_in
 from tourcast.core.frozen import Array
 from tourcast.core.graph import Group
+from tourcast.core.series import Series
 from tourcast.forecasting.baseline import Baseline
+from tourcast.forecasting.request import Request
+from tourcast.project.calculation import calculation
 from tourcast.project.model import BASE, Project
 from tourcast.project.reconciling import carry_out, is_assumed, reconciling
+from tourcast.running.worker import Failure, attempt
 
 WAITING = "Not yet made to add up with its total or its parts: some are still being worked out."
 
@@ -43,24 +50,117 @@ class Results:
         self._can_reconcile = can_reconcile
         self._results: dict[str, Result] = {}
         self._allocations: dict[str, Allocation | None] = {}  # by the first name of a group
+        self._calculations: dict[str, Result | Failure | None] = {}
+        self._partial: dict[frozenset[str], Results] = {}  # by the series that they go without
 
     def get(self, name: str) -> Result | None:
-        """None until the series' baseline is ready."""
-        if name not in self._results and name in self.baselines:
+        """None until the series' baseline is ready, or all that it is calculated from."""
+        if name not in self._results and self.baseline(name):
             self._results[name] = self._work_out(name)
         return self._results.get(name)
 
     def is_settled(self, name: str) -> bool:
         """Whether its result is ready, and will not change as other series' baselines arrive."""
         is_alone = name not in self.project.graph.group_of
-        return name in self.baselines and (is_alone or self._allocation(name) is not None)
+        return bool(self.baseline(name) and (is_alone or self._allocation(name) is not None))
+
+    def has_failed(self, name: str) -> bool:
+        return name in self.failed or self.formula_failure(name) is not None
+
+    def formula_failure(self, name: str) -> Failure | None:
+        """Why a calculated series has no result."""
+        outcome = self._calculated(name) if self.project.is_calculated(name) else None
+        return outcome if isinstance(outcome, Failure) else None
+
+    def request(self, name: str) -> Request | None:
+        """With the final forecasts of its drivers and partners, and None until they are ready."""
+        if (futures := self.futures(name)) is None:
+            return None
+        request = self.project.request(name, self.scenario)
+        return request.replace(futures=futures) if futures else request
+
+    def futures(self, name: str) -> tuple[Series, ...] | None:
+        """VAR forecasts a partner by itself, unless the planner has assumed something for it."""
+        needs = self.project.needs
+        if name not in needs.followed or needs.circle(name):
+            return ()
+        results, futures = self._without(needs.left_plain(name)), []
+        drivers = {driver.series for driver in self.project.entry(name).plan.drivers}
+        for other in needs.followed[name]:
+            if results.has_failed(other):
+                continue
+            if not (results.is_settled(other) and (result := results.get(other))):
+                return None
+            plan = self.project.entry(other).plan
+            is_own = plan.method not in (None, self.project.method) or plan.training.recovery
+            if other in drivers or is_own or plan.drivers or (result.final != result.base).any():
+                history = result.baseline.history
+                futures.append(history.replace(start=history.last + 1, values=result.final))
+        return tuple(futures)
+
+    def _without(self, names: frozenset[str]) -> "Results":
+        if names and names not in self._partial:
+            baselines = {name: each for name, each in self.baselines.items() if name not in names}
+            self._partial[names] = Results(
+                self.project,
+                baselines,
+                self.scenario,
+                {*self.failed, *names},
+                self.reconciled,
+                self._can_reconcile,
+            )
+        return self._partial.get(names, self)
+
+    def baseline(self, name: str) -> Baseline | None:
+        if not self.project.is_calculated(name):
+            return self.baselines.get(name)
+        outcome = self._calculated(name)
+        return outcome.baseline if isinstance(outcome, Result) else None
+
+    def _calculated(self, name: str) -> Result | Failure | None:
+        """Before its own adjustments; for a sum, before its parts' too."""
+        if name not in self._calculations:
+            self._calculations[name] = attempt(self._calculate, name)
+        return self._calculations[name]
+
+    def _calculate(self, name: str) -> Result | None:
+        project, operands = self.project, {}
+        for operand in project.needs.operands[name]:
+            if self.has_failed(operand):
+                raise TourcastError(f"It is calculated from {operand}, which has no forecast.")
+            if name in project.totals:
+                result = self._calculated(operand)
+            else:
+                result = self.get(operand) if self.is_settled(operand) else None
+            if not isinstance(result, Result):
+                return None
+            operands[operand] = result
+        return calculation(project, name, operands)
+
+    def unadjusted(self, name: str) -> tuple[Array, int]:
+        """For a series that has a result: the line before its own adjustments, and its lag."""
+        if isinstance(outcome := self._calculations.get(name), Result):
+            return outcome.final, outcome.lag
+        baseline = self.baselines[name]
+        point = baseline.forecast.point
+        is_extended = len(point) > self.project.horizon(baseline.history.calendar)
+        return point, self.project.lags.get(name, 0) * is_extended
+
+    def _weighted(self, name: str, result: Result) -> Result:
+        if (base := self.project.needs.bases.get(name)) is None:
+            return result
+        operands = {each: found for each in names_in(base) if (found := self.get(each))}
+        return replace(result, weights=weights(base, result, operands))
 
     def _work_out(self, name: str) -> Result:
-        baseline, allocation = self.baselines[name], self._allocation(name)
+        baseline, allocation = self.baseline(name), self._allocation(name)
+        assert baseline
         notes = [] if self.is_settled(name) else [WAITING]
         notes += allocation.reconciled.notes.get(name, ()) if allocation else ()
-        is_linked = allocation and allocation.takes_part(name)
-        result = self._linked(name, allocation) if allocation and is_linked else self._alone(name)
+        if allocation and allocation.takes_part(name):
+            result = self._linked(name, baseline, allocation)
+        else:
+            result = self._weighted(name, self._alone(name, baseline))
         shown = [e for e in self.project.entry(name).plan.events if e.applies_in(self.scenario)]
         notes += filter(None, (_why_idle(event, baseline) for event in shown))
         calendar, ticks = baseline.history.calendar, baseline.ticks
@@ -71,21 +171,22 @@ class Results:
         )
         return replace(result, notes=(*baseline.notes, *result.notes, *notes), event_spans=spans)
 
-    def _alone(self, name: str) -> Result:
-        baseline, project = self.baselines[name], self.project
+    def _alone(self, name: str, baseline: Baseline) -> Result:
         point, paths = baseline.forecast.point, baseline.forecast.paths
-        applied = self._applied(name, point, point) if self._is_adjusted(name) else None
+        start, lag = self.unadjusted(name)
+        applied = self._applied(name, baseline, point, start) if self._is_adjusted(name) else None
         if applied and (applied.doubts or applied.is_touched.any()):
             limits = bounds(baseline.history)
-            paths = moved_paths(paths, point, applied.value, applied.added, applied.doubts, limits)
-        result = _bridged(baseline, point, applied, applied.value if applied else point, paths)
-        is_extended = len(point) > project.horizon(baseline.history.calendar)
-        return replace(result, lag=project.lags.get(name, 0)) if is_extended else result
+            paths = moved_paths(paths, start, applied.value, applied.added, applied.doubts, limits)
+        result = _bridged(baseline, point, applied, applied.value if applied else start, paths)
+        return replace(result, lag=lag)
 
-    def _linked(self, name: str, allocation: Allocation) -> Result:
-        baseline, reconciled = self.baselines[name], allocation.reconciled
+    def _linked(self, name: str, baseline: Baseline, allocation: Allocation) -> Result:
+        reconciled = allocation.reconciled
         cells, applied = allocation.cells(name), allocation.applied.get(name)
         base, final = allocation.base[cells].sum(axis=0), allocation.final[cells].sum(axis=0)
+        if self.project.is_calculated(name):
+            base = baseline.forecast.point  # what its operands' adjustments did is allocated
         rest = reconciled.remainder_of.get(name)
         is_held_back = name in allocation.held_back
         return replace(
@@ -106,26 +207,35 @@ class Results:
         return self._allocations[group[0]]
 
     def _allocated(self, group: Group) -> Allocation | None:
-        project, baselines = self.project, self.baselines
-        if any(name not in baselines and name not in self.failed for name in group):
+        project = self.project
+        baselines = {name: each for name in group if (each := self.baseline(name))}
+        if any(name not in baselines and not self.has_failed(name) for name in group):
             return None
-        if group not in self.reconciled:
-            if not self._can_reconcile:
-                return None
-            self.reconciled[group] = carry_out(reconciling(project, group, baselines))
-        assumed = (name for name in group if is_assumed(project, name))
-        adjusted = filter(self._is_adjusted, group)
-        return Allocation(self.reconciled[group], baselines, assumed, adjusted, self._applied)
+        assumed = [name for name in group if is_assumed(project, name)]
+        if project.is_calculated(group[0]):
+            ready = {n: own for n in group if isinstance(own := self._calculated(n), Result)}
+            is_whole = len(ready) == len(group)
+            reconciled = stacked(project.graph, group, ready) if is_whole else Reconciled({})
+            assumed = []
+        elif group in self.reconciled:
+            reconciled = self.reconciled[group]
+        elif self._can_reconcile:
+            reconciled = self.reconciled[group] = carry_out(reconciling(project, group, baselines))
+        else:
+            return None
+
+        def adjust(name: str, base: Array, start: Array) -> Applied:
+            return self._applied(name, baselines[name], base, start)
+
+        return Allocation(reconciled, baselines, assumed, filter(self._is_adjusted, group), adjust)
 
     def _is_adjusted(self, name: str) -> bool:
         plan = self.project.by_name[name].plan
         return bool(plan.events or plan.overrides)
 
-    def _applied(self, name: str, base: Array, start: Array) -> Applied:
+    def _applied(self, name: str, baseline: Baseline, base: Array, start: Array) -> Applied:
         plan = self.project.by_name[name].plan
-        return apply_adjustments(
-            plan.events, plan.overrides, self.scenario, self.baselines[name], base, start
-        )
+        return apply_adjustments(plan.events, plan.overrides, self.scenario, baseline, base, start)
 
 
 def _bridged(

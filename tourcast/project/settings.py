@@ -9,14 +9,16 @@ from tourcast.adjusting.event import DEFAULT_RULE, Event, event_from_text, requi
 from tourcast.adjusting.override import Override
 from tourcast.adjusting.override_text import override_from_text, period_ends
 from tourcast.core.errors import TourcastError
+from tourcast.core.graph import reached
 from tourcast.core.limits import MAX_HORIZON
+from tourcast.core.typed_numbers import parse_number
 from tourcast.forecasting.baseline import Baseline
 from tourcast.forecasting.pipeline import compute_baseline
 from tourcast.forecasting.request import Exclusion, Method, Recovery
 from tourcast.models.combining.combination import Combination
 from tourcast.models.fitting.base import Spec
 from tourcast.models.fitting.registry import spec_from
-from tourcast.project.model import Driver, Entry, Project
+from tourcast.project.model import Driver, Entry, Plan, Project
 from tourcast.running.worker import attempt
 
 
@@ -32,6 +34,7 @@ class Settings:
     country: str | None = None
     origins: Sequence[str] = ()
     drivers: Sequence[str] = ()
+    elasticities: Mapping[str, float] = field(default_factory=dict)  # each makes a driver too
     partners: Sequence[str] = ()
     leave_out: Sequence[Exclusion | str] = ()  # PERIOD[..PERIOD], or "none" to start from none
     recovery: Recovery | None = None
@@ -95,9 +98,8 @@ class Settings:
                 **{k: v for k, v in training.items() if v is not None}
             ),
         }
-        if is_chosen and self.drivers:
-            kept = {driver.series: driver for driver in plan.drivers}
-            changes["drivers"] = [kept.get(n, Driver(series=n)) for n in self.drivers if n != name]
+        if is_chosen and (self.drivers or self.elasticities):
+            changes["drivers"] = [each for each in self._drivers(plan) if each.series != name]
         if is_chosen and self.partners:
             changes["partners"] = [partner for partner in self.partners if partner != name]
         if is_adjusted:
@@ -105,8 +107,18 @@ class Settings:
             changes["overrides"] = (*plan.overrides, *self.overrides)
         return entry.replace(plan=plan.replace(**changes))
 
+    def _drivers(self, plan: Plan) -> list[Driver]:
+        kept = {driver.series: driver for driver in plan.drivers}
+        drivers = {name: kept.get(name, Driver(series=name)) for name in self.drivers} or kept
+        for name, elasticity in self.elasticities.items():
+            driver = kept.get(name, Driver(series=name))
+            drivers[name] = driver.replace(elasticity=elasticity)
+        return list(drivers.values())
+
     def _leaving_out(self, project: Project, entry: Entry) -> Entry:
         """As in the window, typed periods join those that were found."""
+        if project.is_calculated(entry.series.name):
+            return entry
         typed = [
             each if isinstance(each, Exclusion) else Exclusion.checked(**period_ends(each))
             for each in self.leave_out
@@ -124,8 +136,19 @@ class Settings:
 
 
 def adjusted_names(project: Project, names: Collection[str]) -> list[str]:
-    """A total shares its adjustment among its parts, so they must not get it a second time."""
-    graph, covered, chosen = project.graph, set[str](), set()
+    """A total shares its adjustment among its parts, so they must not get it a second time.
+
+    Nor must a calculated series, which follows its operands.
+    """
+    graph, asked = project.graph, set(names)
+    moved = asked.union(*map(graph.above, asked), *(reached(graph.parts, [n]) for n in asked))
+
+    def follows(name: str) -> bool:
+        own = set(graph.group_of.get(name, ()))
+        return not moved.isdisjoint(reached(project.needs.operands, [name]) - own)
+
+    names = [name for name in names if not (project.is_calculated(name) and follows(name))]
+    covered, chosen = set[str](), set()
     for name in sorted(names, key=lambda name: (-len(graph.leaves(name)), graph.depth(name))):
         if covered.isdisjoint(graph.leaves(name)):
             covered |= graph.leaves(name)
@@ -176,6 +199,14 @@ def fields_from_text(texts: Sequence[str]) -> dict[str, str]:
         if not equals:
             raise TourcastError(f'"{key}" is not a setting: write FIELD=VALUE, such as layers=8,4.')
     return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def elasticity_from_text(text: str) -> tuple[str, float]:
+    """From NAME=NUMBER."""
+    name, _, figure = text.rpartition("=")
+    if not name.strip() or "%" in figure:
+        raise TourcastError(f'"{text}" is not an elasticity: write it like Yen=-0.3.')
+    return name.strip(), parse_number(figure)
 
 
 def as_events(events: Sequence[Event | str], rule: str = DEFAULT_RULE) -> list[Event]:

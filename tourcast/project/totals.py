@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from tourcast.core.errors import TourcastError
-from tourcast.core.graph import Totals, graph_of
+from tourcast.core.graph import Totals
 from tourcast.core.series import Kind, Series
-from tourcast.project.editing import unique_name
+from tourcast.project.editing import unique_name, with_formulas_renewed
 from tourcast.project.model import Entry, Project
 from tourcast.reading.sums.adding import summed
 
@@ -19,6 +19,8 @@ def possible_parts(project: Project, total: str) -> list[str]:
         if entry.series.kind is series.kind is Kind.COUNT
         and entry.series.calendar.frequency is series.calendar.frequency
         and name not in barred
+        and project.is_calculated(name) == project.is_calculated(total)
+        and project.entry(total).definition != "formula"
     ]
 
 
@@ -51,8 +53,8 @@ def with_new_total(project: Project, name: str, parts: Sequence[str]) -> Project
     shared = set.intersection(*(set(project.graph.totals_of(part)) for part in parts))
     changed = {total: (*_without(project.totals[total], chosen), name) for total in shared}
     totals = project.totals | changed | {name: tuple(parts)}
-    graph_of(totals)  # refuses parts that overlap
-    return project.replace(entries=entries, totals=totals)
+    # Renewing refuses parts that overlap, or that cannot be added to each other.
+    return with_formulas_renewed(project.replace(entries=entries, totals=totals))
 
 
 def with_part_moved(project: Project, name: str, old: str | None, new: str | None) -> Project:
@@ -75,17 +77,18 @@ def with_part_moved(project: Project, name: str, old: str | None, new: str | Non
 
 
 def with_sums_renewed(project: Project, changed: Collection[str]) -> Project:
-    """The sums among some series, and above them, added up again from their parts."""
+    """The sums among some series, and above them, added up again, and then the formulas."""
     entries, stale = dict(project.by_name), set(changed)
     for name in project.graph.order:
         parts, old = project.totals.get(name, ()), entries[name]
-        if old.definition == "sum" and parts and not stale.isdisjoint((name, *parts)):
+        is_sum = old.definition == "sum" and parts and not project.is_calculated(name)
+        if is_sum and not stale.isdisjoint((name, *parts)):
             new = summed(name, [entries[part].series for part in parts])
             entries[name] = old.replace(
                 series=old.series.replace(start=new.start, values=new.values)
             )
             stale.add(name)
-    return project.replace(entries=tuple(entries.values()))
+    return with_formulas_renewed(project.replace(entries=tuple(entries.values())))
 
 
 def _with_totals(project: Project, totals: Totals) -> Project:

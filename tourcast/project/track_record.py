@@ -20,7 +20,7 @@ from tourcast.project.results import Results
 
 def frozen_forecasts(results: Results) -> Iterator[PublishedForecast]:
     """Of every series but those that have failed. Refuses at once if any is still to come."""
-    names = [name for name in results.project.by_name if name not in results.failed]
+    names = [name for name in results.project.by_name if not results.has_failed(name)]
     if waiting := [name for name in names if not results.is_settled(name)]:
         raise TourcastError(f"{waiting[0]} has no final forecast yet: publish once it has.")
     if not names:

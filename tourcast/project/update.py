@@ -41,8 +41,9 @@ class DataUpdate:
 
 def read_with(project: Project, name: str) -> list[str]:
     """The series that came from the same files as this one, or as the parts that it adds up."""
-    while project.entry(name).source is None and project.totals.get(name):
-        name = project.totals[name][0]
+    behind = project.totals | project.needs.operands
+    while project.entry(name).source is None and behind.get(name):
+        name = behind[name][0]
     files = _files(project.entry(name))
     return [each.series.name for each in project.entries if _files(each) == files]
 
@@ -95,7 +96,7 @@ def _matches(project: Project, reading: Reading, expected: Collection[str]) -> d
     """By series name, its place in the reading. No series of the file is used twice."""
     by_key = {source.key: place for place, source in enumerate(reading.sources)}
     by_name = {series.name: place for place, series in enumerate(reading.series)}
-    wanted = [project.entry(name) for name in expected]
+    wanted = [project.entry(name) for name in expected if not project.is_calculated(name)]
     keys = Counter(entry.source.key for entry in wanted if entry.source)
     claims = [
         (entry, by_key.get(entry.source.key))

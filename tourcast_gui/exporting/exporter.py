@@ -85,13 +85,14 @@ class Exporter(QObject):
         names = tuple(document.project.by_name) if self.is_for_all else (document.selected,)
         is_report = path is not None and path.suffix.lower() != ".csv"
         selection = Selection(document.project, names, document.scenario, is_report)
+        if document.project.needs.followed:  # a driver's final figures must have been added up
+            selection.reconciled.update(forecasts.results.reconciled)
         known = forecasts.baselines | forecasts.failures
-        needed = selection.needed(known)
+        needed = selection.needed(known, {})
         tested = forecasts.backtests | forecasts.backtest_failures | forecasts.failures
         # A report's errors must not depend on how soon it was asked for.
-        awaited = names if is_report and len(names) <= _MOST_TESTED else ()
-        request = partial(document.project.request, scenario=document.scenario)
-        untested = {name: request(name) for name in awaited if name not in tested}
+        awaited = selection.backtest_requests() if is_report and len(names) <= _MOST_TESTED else {}
+        untested = {name: request for name, request in awaited.items() if name not in tested}
         channel = EXPORTING + path.name if path else "Copying"
 
         def write(fitted: dict[Any, Any], tests: dict[str, Any]) -> None:
@@ -104,13 +105,17 @@ class Exporter(QObject):
                 channel, carry_out, [task], finish, priority=_PRIORITY, cached=False
             )
 
-        def test(fitted: dict[Any, Any]) -> None:
-            self._gather(channel, run_backtest, untested, partial(write, fitted))
+        def go_on(earlier: dict[Any, Any], latest: dict[Any, Any]) -> None:
+            fitted = earlier | latest
+            if more := selection.needed(known, fitted):
+                self._gather(channel, compute_baseline, more, partial(go_on, fitted))
+            else:
+                self._gather(channel, run_backtest, untested, partial(write, fitted))
 
         self._channels.add(channel)
         wait = ", once the forecasts are ready" if needed or untested else ""
         self.told.emit(f"{channel}{wait}…", "note")
-        self._gather(channel, compute_baseline, needed, test)
+        self._gather(channel, compute_baseline, needed, partial(go_on, {}))
 
     def _gather(
         self,
@@ -139,9 +144,10 @@ class Exporter(QObject):
             if isinstance(outcome, Failure):
                 self.told.emit(outcome.message, "error")
                 return
+            text, failures = outcome
             if task.path is None:
-                QGuiApplication.clipboard().setText(outcome)
-            self._succeed(task.path, len(task.report.failures))
+                QGuiApplication.clipboard().setText(text)
+            self._succeed(task.path, failures)
 
     def _succeed(self, path: Path | None, failures: int) -> None:
         done = f"Saved {path.name}" if path else "Copied the forecast"

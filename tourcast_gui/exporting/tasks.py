@@ -15,7 +15,12 @@ class Task:
     decimal_comma: bool
 
 
-def carry_out(task: Task) -> str:
+def carry_out(task: Task) -> tuple[str, int]:
+    """The text for the clipboard, and how many series have no forecast."""
+    return _exported(task), len(task.report.failures)
+
+
+def _exported(task: Task) -> str:
     report, path, comma = task.report, task.path, task.decimal_comma
     if path is None:
         return delimited_text(forecast_table(report.subjects), decimal_comma=comma, separator="\t")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from tourcast.project.editing import renamed_series
 from tourcast.project.model import Entry
 from tourcast_gui.panels.drivers import Drivers
 from tourcast_gui.panels.exclusions import Exclusions
+from tourcast_gui.planning.formula_editor import FormulaDialog
 from tourcast_gui.planning.totals_editor import TotalsEditor
 from tourcast_gui.state.document import Document
 from tourcast_gui.state.pane import Pane
@@ -26,6 +28,7 @@ from tourcast_gui.widgets.picker import PickedList
 from tourcast_gui.widgets.table import Cells, Column, Table
 from tourcast_gui.widgets.text import Heading, Label, button
 
+_LONGEST_SHOWN = 300  # characters of a formula
 _KINDS = (("A count, which adds up", Kind.COUNT), ("A rate or price, averaged", Kind.RATE))
 
 
@@ -55,14 +58,24 @@ class DataPanel(Pane):
         self.related = Fold("Drivers and related series", self.drivers)
         self.totals = Fold("Totals and their parts", TotalsEditor(document))
         links = (button(each.text().replace("&", ""), each.trigger, "link") for each in actions)
+        self._learning = boxed(
+            column(
+                Heading("Learn from"),
+                row(self.first, Label("to", wraps=False), self.last, None),
+                self.exclusions,
+                self._holidays,
+            )
+        )
+        self.formula = Label()
+        self.change_formula = button("Change the formula…", self._change_formula, "link")
+        self._calculation = boxed(column(Heading("Formula"), self.formula, self.change_formula))
+        self._correcting = Label("Type over a value to correct it. Delete restores it.", "muted")
         self.scroll_through(
             self._series_form,
-            Heading("Learn from"),
-            row(self.first, Label("to", wraps=False), self.last, None),
-            self.exclusions,
-            self._holidays,
+            self._learning,
+            self._calculation,
             Heading("Past values"),
-            Label("Type over a value to correct it. Delete restores it.", "muted"),
+            self._correcting,
             self.values,
             self.related,
             self.totals,
@@ -91,6 +104,7 @@ class DataPanel(Pane):
             document.method,
             plan.method,
             document.scenario,
+            entry.formula,
         )
         return entry.series, self.baseline, len(document.project.entries), *settings
 
@@ -116,12 +130,21 @@ class DataPanel(Pane):
         self.origins.show_value(method.origins)
         self._draw_values(entry)
         has_company = self.drivers.draw(entry)
-        self.related.setVisible(has_company)
+        is_calculated = self.document.project.is_calculated(series.name)
+        self._learning.setVisible(not is_calculated)
+        self._correcting.setVisible(not is_calculated)
+        self._calculation.setVisible(is_calculated)
+        self.formula.setText(shorten(entry.formula, _LONGEST_SHOWN) or "The sum of its parts.")
+        self.change_formula.setVisible(bool(entry.formula))
+        self.related.setVisible(has_company and not is_calculated)
         self.totals.setVisible(has_company)
 
     def _draw_values(self, entry: Entry) -> None:
         """Newest first, as those are the ones that get corrected."""
         series, corrected = entry.series, _corrections(entry)
+        is_typed = not self.document.project.is_calculated(series.name)
+        if not is_typed and self.baseline:
+            series = self.baseline.history  # with its operands' corrections
 
         def value(place: int) -> float | None:
             correction = corrected.get(series.last - place)
@@ -135,11 +158,16 @@ class DataPanel(Pane):
 
         columns = [
             Column("Period", lambda place: series.calendar.display(series.last - place), None),
-            Column("Value", value, number, 'Type "-" for a missing value.', True, colour),
+            Column(
+                "Value", value, number, 'Type "-" for a missing value.' * is_typed, is_typed, colour
+            ),
         ]
         columns += [Column("In the file", original)] * bool(corrected)
         self.values.show_columns(columns, len(series.values))
         self.values.fit_height(7)
+
+    def _change_formula(self) -> None:
+        FormulaDialog(self.document, self, self.document.selected or "").open()
 
     def _rename(self, name: str) -> None:
         document = self.document

@@ -15,9 +15,10 @@ from tourcast_gui.panels.spec_form import SpecForm, model_options, summary_line
 from tourcast_gui.state.document import Document
 from tourcast_gui.state.pane import Pane
 from tourcast_gui.widgets.fields import Choice
-from tourcast_gui.widgets.layout import form, row
+from tourcast_gui.widgets.layout import boxed, column, form, row
 from tourcast_gui.widgets.text import Label, Message, button
 
+_CALCULATED = "A calculated series has no model: it follows the series in its formula, under Data."
 _CLASSIC = ("SARIMA + neural network", "sarima+mlp")
 _SCOPES = [("All series", False), ("This series only", True)]
 _REGRESSED_SCOPES = [("All regions of the panel", False), _SCOPES[1]]
@@ -34,9 +35,11 @@ class ModelsPanel(Pane):
         self._top = form(("Settings for", self.scope), ("Model", self.model))
         self._edited: Spec | None = None
         self._automatic: tuple[str, Spec] | None = None  # a series, and what Auto last took for it
-        layout = self.scroll_through(
-            self._top, self.about, row(self.advanced, None, self.reset), self.form, None
+        self._settings = boxed(
+            column(self._top, self.about, row(self.advanced, None, self.reset), self.form)
         )
+        self._calculated = Label(_CALCULATED, "muted")
+        layout = self.scroll_through(self._calculated, self._settings, None)
         self.notes = Message()
         layout.addWidget(self.notes)  # at the foot, so that no control moves when it appears
         self.on(self.scope.committed, self._set_scope)
@@ -61,6 +64,8 @@ class ModelsPanel(Pane):
         self._top.setRowVisible(
             self.scope, is_own or can_regress or len(document.project.entries) > 1
         )
+        self._calculated.setVisible(document.project.is_calculated(name))
+        self._settings.setVisible(not document.project.is_calculated(name))
         self.scope.show_value(is_own)
         self._top.setRowVisible(self.model, not is_regressed)
         self.advanced.setVisible(not is_regressed)

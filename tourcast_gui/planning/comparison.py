@@ -10,7 +10,7 @@ from tourcast.forecasting.baseline import Baseline
 from tourcast.forecasting.pipeline import compute_baseline
 from tourcast.forecasting.request import Request
 from tourcast.project.model import BASE
-from tourcast.project.refitting import varying_by_scenario
+from tourcast.project.selection import Key, Selection
 from tourcast.running.engine import Update
 from tourcast.running.worker import Failure
 from tourcast_gui.charts.plot import Plot
@@ -35,17 +35,9 @@ class ComparisonDialog(Dialog):
         parts.setStretch(1, 2)
         self.lay_out(parts)
         self.take_room(900, 640)
-        project = document.project
-        driven = varying_by_scenario(project)
-        self._requests = {
-            scenario: {name: project.request(name, scenario) for name in driven}
-            for scenario in project.scenarios
-        }
         self._outcomes: dict[Request, Baseline | Failure] = {}
-        if driven:
-            wanted = [each for requests in self._requests.values() for each in requests.values()]
-            document.jobs.submit(_CHANNEL, compute_baseline, wanted, self._receive, priority=5)
-            self.finished.connect(lambda: document.jobs.drop(_CHANNEL))
+        self._asked: set[Request] = set()
+        self.finished.connect(lambda: document.jobs.drop(_CHANNEL))
         document.changed.connect(self._redraw)
         self._redraw()
 
@@ -54,21 +46,32 @@ class ComparisonDialog(Dialog):
         if update.outcomes:
             self._redraw()
 
-    def _result(self, scenario: str) -> Result | None:
-        document = self._document
-        baselines, failed = dict(document.forecasts.baselines), set(document.forecasts.failures)
-        for name, request in self._requests[scenario].items():
-            baselines.pop(name, None)
-            if isinstance(outcome := self._outcomes.get(request), Baseline):
-                baselines[name] = outcome
-            elif outcome:
-                failed.add(name)
-        return document.forecasts.results_in(scenario, baselines, failed).get(
-            document.selected or ""
+    def _results(self) -> dict[str, Result | None]:
+        """By scenario. What is still to be fitted is asked for."""
+        document, name = self._document, self._document.selected or ""
+        forecasts = document.forecasts
+        fitted: dict[Key, Baseline | Failure] = {}
+        known = forecasts.baselines | forecasts.failures
+        selection = Selection(
+            document.project,
+            (name,),
+            document.scenario,
+            compares_scenarios=True,
+            reconciled=forecasts.results.reconciled,
+            can_reconcile=False,
         )
+        needed = selection.needed(known, {})
+        while done := {key: self._outcomes[r] for key, r in needed.items() if r in self._outcomes}:
+            fitted |= done
+            needed = selection.needed(known, fitted)
+        if not self._asked.issuperset(needed.values()):
+            self._asked = set(needed.values())
+            document.jobs.submit(_CHANNEL, compute_baseline, self._asked, self._receive, priority=5)
+        arranged = selection.arranged(known, fitted).items()
+        return {each: selection.results(each, outcomes).get(name) for each, outcomes in arranged}
 
     def _redraw(self) -> None:
-        found = {scenario: self._result(scenario) for scenario in self._requests}
+        found = self._results()
         results = {scenario: result for scenario, result in found.items() if result}
         missing = ", ".join(scenario for scenario in found if scenario not in results)
         self.message.say(missing and f"No forecast yet for: {missing}.")

@@ -25,7 +25,7 @@ _TIPS = {
     "Adding up": "How far that was moved to agree with its totals or parts, giving the baseline.",
     "Events": "What the events add.",
     OVERRIDE: "Type or paste a percent (5%) or an amount (-2000). Delete clears it.",
-    "Allocated": "Its share of the adjustments made to its total or to its parts.",
+    "Allocated": "What comes of adjusting its total, its parts or the series in its formula.",
     FINAL: "Baseline plus the columns between. Type or paste a value to lock it.",
     "Remainder": "The share of the final figure that none of this total's parts covers.",
     "80% low": "Four times in five, the outcome should lie between these two.",
@@ -101,6 +101,7 @@ class ForecastTable(Pane):
         )
         low, high = result.interval(80)
         is_linked = self.document.selected in self.document.project.graph.group_of
+        is_calculated = self.document.project.is_calculated(result.baseline.history.name)
         moved = [
             figures("Alone", result.baseline.forecast.point, tone=colours.muted),
             figures("Adding up", result.moved, True, colours.muted),
@@ -111,12 +112,12 @@ class ForecastTable(Pane):
             figures("Baseline", result.base),
             figures("Events", result.events, True),
             figures(OVERRIDE, result.overrides, True),
-            *([figures("Allocated", result.allocated, True)] if is_linked else []),
+            *([figures("Allocated", result.allocated, True)] if is_linked or is_calculated else []),
             figures(FINAL, result.final),
             *([] if result.remainder is None else [figures("Remainder", result.remainder)]),
             figures("80% low", low, tone=colours.muted),
             figures("80% high", high, tone=colours.muted),
-            *(moved if is_linked else []),
+            *(moved if is_linked and not is_calculated else []),
             Column(
                 REASON,
                 lambda place: typed[place].reason if place in typed else "",

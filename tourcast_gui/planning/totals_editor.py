@@ -75,6 +75,8 @@ class TotalsEditor(Pane):
                 text = f"{name} is the sum of its {noun}, in the past too."
         elif names:
             text = f"If {name} is a total, tick its parts, and their forecasts will add up to it."
+        elif entry.definition == "formula":
+            text = "To add it up with other calculated series, make a new total."
         else:
             text = "No other series can be added up to it: that takes counts with the same periods."
         self.summary.setText(belongs + text)

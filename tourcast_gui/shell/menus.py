@@ -100,10 +100,16 @@ class Menus(QObject):
         menu.addActions([self.undo, self.redo])
         menu.addSeparator()
         _add(menu, "&Paste as new series", window.opener.paste, "Ctrl+Shift+V")
+        self.calculate = _add(menu, "New &calculated series…", self._calculate)
         self.remove = _add(menu, "Re&move the selected series", window.remove_series)
         self.find = _add(
             menu, "&Find a series", lambda: window.workspace.series.find_series(), _Key.Find
         )
+
+    def _calculate(self) -> None:
+        from tourcast_gui.planning.formula_editor import FormulaDialog
+
+        FormulaDialog(self._window.document, self._window).open()
 
     def _fill_view(self) -> None:
         window, menu = self._window, self.view
@@ -155,7 +161,13 @@ class Menus(QObject):
         self.export_button.setVisible(is_forecasting)
         for action in (self.save, self.save_as):
             action.setEnabled(bool(project.entries or project.regression))
-        for action in (self.add, self.review, self.remove, self.export.menuAction()):
+        for action in (
+            self.add,
+            self.calculate,
+            self.review,
+            self.remove,
+            self.export.menuAction(),
+        ):
             action.setEnabled(is_forecasting)
         for action in (self.find, *self._steps):
             action.setEnabled(is_forecasting and len(project.entries) > 1)

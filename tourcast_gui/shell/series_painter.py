@@ -80,7 +80,7 @@ class SeriesPainter(QStyledItemDelegate):
         painter.restore()
 
     def _sparkline(self, painter: QPainter, box: QRectF, name: str) -> None:
-        colours, baseline = theme.colours(), self._document.forecasts.baselines.get(name)
+        colours, baseline = theme.colours(), self._document.forecasts.results.baseline(name)
         series = baseline.history if baseline else self._document.project.entry(name).series
         span = series.calendar.default_horizon
         past = series.values[-2 * span :]

@@ -9,6 +9,7 @@ from PySide6.QtCore import QByteArray, QDateTime, QMimeData, QSettings, QSize, Q
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
+from tourcast.core.errors import TourcastError
 from tourcast.project.editing import without_series
 from tourcast.project.file import SUFFIX
 from tourcast.project.model import Project
@@ -69,7 +70,9 @@ class MainWindow(QMainWindow):
         from tourcast_gui.shell.workspace import Workspace
 
         menus, update = self.menus, self.update_action
-        workspace = Workspace(self.document, (update, menus.add, menus.review, menus.remove))
+        workspace = Workspace(
+            self.document, (update, menus.add, menus.calculate, menus.review, menus.remove)
+        )
         self.pages.addWidget(workspace)
         menus.complete(workspace, update)
         return workspace
@@ -109,7 +112,11 @@ class MainWindow(QMainWindow):
     def remove_series(self) -> None:
         document = self.document
         names = self.workspace.series.picked() or [document.selected or ""]
-        document.edit("Remove series", without_series(document.project, names))
+        try:
+            document.edit("Remove series", without_series(document.project, names))
+        except TourcastError as error:
+            self.banner.say(str(error), "error")
+            return
         removed = f"{len(names):,} series" if names[1:] else f'"{names[0]}"'
         self.banner.say(f"Removed {removed}. Edit > Undo reverses that.", "note")
 

@@ -60,7 +60,10 @@ class Document(QObject):
     def origin(self) -> int:
         """The tick from which the horizon is counted: the last of the selected series' table."""
         assert self.entry
-        return self.entry.last + self.project.lags.get(self.entry.series.name, 0)
+        name = self.entry.series.name
+        if self.project.is_calculated(name) and (result := self.shown_result):
+            return result.baseline.history.last + result.lag
+        return self.project.actuals.last(name) + self.project.lags.get(name, 0)
 
     @property
     def exclusions(self) -> tuple[Exclusion, ...]:
@@ -82,7 +85,7 @@ class Document(QObject):
     @property
     def failure(self) -> Failure | None:
         """Why the selected series has no forecast."""
-        return self.forecasts.failures.get(self.selected) if self.selected is not None else None
+        return self.forecasts.failure(self.selected) if self.selected is not None else None
 
     def load(self, project: Project) -> None:
         self.undo_stack.clear()

@@ -1,12 +1,13 @@
 """Keeps the forecasts, and after them the backtests, in step with the project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from tourcast.core.series import Series
 from tourcast.forecasting.backtest import Backtest, run_backtest
 from tourcast.forecasting.baseline import Baseline
 from tourcast.forecasting.pipeline import compute_baseline
@@ -41,7 +42,7 @@ class _Queue(Generic[_Done]):
         for held in (self.done, self.failures):
             for name in names & held.keys():
                 del held[name]
-        wanted = names | self.waiting.keys()
+        wanted = (names | self.waiting.keys()) - project.needs.formulas.keys()
         self.waiting = {name: None for name in project.by_name if name in wanted}
 
     def record(self, name: str, outcome: _Done | Failure) -> None:
@@ -66,6 +67,8 @@ class Forecasts(QObject):
         self._selected: str | None = None
         self._fits = _Queue(FORECASTING, compute_baseline, 0)
         self._tests = _Queue(TESTING, run_backtest, -10)
+        # The forecasts of its drivers with which a series was fitted, or is being fitted.
+        self._futures: dict[str, tuple[Series, ...]] = {}
         self._reconciler = Reconciler(jobs, self._publish)
         self.baselines: dict[str, Baseline] = self._fits.done
         self.failures = self._fits.failures
@@ -83,8 +86,11 @@ class Forecasts(QObject):
         """How many series have neither a forecast nor a failure yet."""
         return len(self._fits.waiting)
 
+    def failure(self, name: str) -> Failure | None:
+        return self.failures.get(name) or self.results.formula_failure(name)
+
     def attention(self, name: str) -> Attention:
-        return attention(self.failures.get(name) or self.results.get(name))
+        return attention(self.failure(name) or self.results.get(name))
 
     def results_in(
         self, scenario: str, baselines: dict[str, Baseline], failed: set[str]
@@ -103,6 +109,10 @@ class Forecasts(QObject):
         if outdated:
             for queue in (self._fits, self._tests):
                 queue.forget(outdated, project)
+        if self._forget_outdated_followers(outdated):
+            self.is_paused = False
+            if not outdated:
+                self._feed(self._fits)
         if outdated or (is_newly_selected and selected in self._tests.waiting):
             self._feed_both()
         self._publish()
@@ -111,6 +121,29 @@ class Forecasts(QObject):
         self.is_paused = False
         self._feed_both()
         self._publish()
+
+    def _forget_outdated_followers(self, outdated: set[str]) -> bool:
+        """Those whose drivers' final figures have changed, then those that follow them in turn."""
+        had = len(self._futures)
+        self._futures = {name: each for name, each in self._futures.items() if name not in outdated}
+        while self._futures:
+            self._gather()
+            stale = {n for n, each in self._futures.items() if self.results.futures(n) != each}
+            if not stale:
+                break
+            self._fits.forget(stale, self._project)
+            self._futures = {n: each for n, each in self._futures.items() if n not in stale}
+        return len(self._futures) < had
+
+    def _is_ready(self, name: str) -> bool:
+        return self.results.futures(name) is not None
+
+    def _request(self, queue: _Queue[Any], name: str) -> Request | Failure:
+        request = request_or_failure(self._project, name, self._scenario)
+        if queue is self._fits and name in self._project.needs.followed:
+            self._futures[name] = futures = self.results.futures(name) or ()
+            return request.replace(futures=futures) if isinstance(request, Request) else request
+        return request
 
     def _pause(self) -> None:
         self.is_paused = bool(
@@ -126,14 +159,20 @@ class Forecasts(QObject):
     def _feed(self, queue: _Queue[Any]) -> None:
         """Supersede the queue's job. The engine lets the tasks that are still wanted run on."""
         first = [self._selected] if self._selected in queue.waiting else []
-        names = dict.fromkeys([*filter(None, first), *islice(queue.waiting, _BATCH)])
-        requests = {name: request_or_failure(self._project, name, self._scenario) for name in names}
+        waiting: Iterable[str] = chain(filter(None, first), queue.waiting)
+        if queue is self._fits and self._project.needs.followed:
+            self._gather()
+            waiting = filter(self._is_ready, waiting)
+        names = dict.fromkeys(islice(waiting, _BATCH))
+        requests = {name: self._request(queue, name) for name in names}
         queue.batch = set(names)
         for name, request in requests.items():
             if isinstance(request, Failure):
                 queue.record(name, request)
-        if not queue.waiting:
+        if not queue.batch:
             self._jobs.drop(queue.channel)
+            if names:  # all of them failed, so others may be next
+                self._feed(queue)
             return
         size = len(self._project.entries)
         finished = size - len(queue.waiting)
@@ -152,12 +191,12 @@ class Forecasts(QObject):
             if isinstance(outcome, Backtest) and name in self.baselines:
                 outcome = replace(outcome, baseline=self.baselines[name])  # one copy of the paths
             queue.record(name, outcome)
-        if len(queue.batch) < min(len(queue.waiting), _BATCH // 4):
+        if names and len(queue.batch) < min(len(queue.waiting), _BATCH // 4):
             self._feed(queue)
         if not names:
             return
         self._has_news |= queue is self._fits
-        if self._selected in names or not queue.waiting:
+        if self._selected in names or not queue.batch:
             self._publish()
         elif not self._gathering.isActive():
             self._gathering.start()
@@ -177,8 +216,11 @@ class Forecasts(QObject):
 
     def _publish(self) -> None:
         self._gathering.stop()
-        if not (self.is_paused or self._fits.waiting):
-            self._reconciler.start(self._project, self.baselines)
+        if not self.is_paused:
+            if self._fits.waiting and not self._fits.batch:
+                self._feed(self._fits)  # their drivers may have been made to add up by now
+            if self._fits.waiting.keys() <= self._project.needs.followed.keys():
+                self._reconciler.start(self._project, self.baselines)
         self._gather()
         self.changed.emit()
         self.arrived.emit()

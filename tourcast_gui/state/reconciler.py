@@ -25,14 +25,15 @@ class Reconciler:
         return len(self.done) < len(self._grounds)
 
     def follow(self, project: Project) -> None:
-        was, now = self._grounds, {group: grounds(project, group) for group in project.graph.groups}
+        groups = (group for group in project.graph.groups if not project.is_calculated(group[0]))
+        was, now = self._grounds, {group: grounds(project, group) for group in groups}
         if now != was:
             self._grounds = now
             self.done = {g: each for g, each in self.done.items() if now.get(g) == was[g]}
             self._jobs.drop(ADDING_UP)
 
     def start(self, project: Project, baselines: Mapping[str, Baseline]) -> None:
-        """For when every series has its baseline, or has failed."""
+        """For when every series that waits for no other has its baseline, or has failed."""
         if self.is_waiting and ADDING_UP not in self._jobs.progress:
             groups = (group for group in self._grounds if group not in self.done)
             tasks = [reconciling(project, group, baselines) for group in groups]

@@ -6,6 +6,7 @@ import numpy as np
 
 from tourcast.forecasting.backtest import FORECAST, YARDSTICK, Backtest
 from tourcast.project.model import Entry
+from tourcast.running.worker import Failure
 from tourcast_gui.charts.plot import Plot
 from tourcast_gui.state.document import Document
 from tourcast_gui.state.pane import Pane
@@ -13,6 +14,8 @@ from tourcast_gui.views.measures import Measures
 from tourcast_gui.widgets import theme
 from tourcast_gui.widgets.formatting import percent
 from tourcast_gui.widgets.text import Label
+
+_CALCULATED = Failure("A calculated series has no model to test: see the series in its formula.")
 
 
 class AccuracyView(Pane):
@@ -30,15 +33,20 @@ class AccuracyView(Pane):
 
     def watched(self, entry: Entry) -> tuple[Any, ...]:
         forecasts, name = self.document.forecasts, entry.series.name
+        if self.document.project.is_calculated(name):
+            return None, _CALCULATED, False
         failure = self.document.failure or forecasts.backtest_failures.get(name)
         return forecasts.backtests.get(name), failure, forecasts.is_paused
 
     def draw(self, entry: Entry) -> None:
         backtest, failure, is_paused = self.watched(entry)
-        self.message.say(failure.message if failure else "", "warning")
+        self.message.say(
+            failure.message if failure else "", "note" if failure is _CALCULATED else "warning"
+        )
         for figure in self._figures:
             figure.setVisible(backtest is not None)
         self.notes.setText(" ".join(backtest.notes) if backtest else "")
+        self.detail.setVisible(failure is not _CALCULATED)
         if backtest is None:
             waiting = "The test was cancelled." if is_paused else "Testing on the past…"
             self.sentence.setText("" if failure else waiting)

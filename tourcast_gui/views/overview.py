@@ -114,7 +114,7 @@ class Overview(QWidget):
             made_from = (
                 forecasts.results.baselines.get(name),
                 forecasts.backtests.get(name),
-                forecasts.failures.get(name),
+                forecasts.failure(name),
                 forecasts.results.is_settled(name),
             )
             if name not in self._known or self._known[name].made_from != made_from:

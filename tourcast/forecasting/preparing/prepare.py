@@ -59,6 +59,7 @@ STEPS: tuple[Step, ...] = (
 class Prepared:
     setting: Setting
     findings: tuple[Finding, ...] = ()
+    driver_notes: tuple[str, ...] = ()
 
     @cached_property
     def effects(self) -> dict[str, Array]:
@@ -146,7 +147,8 @@ def prepare(setting: Setting) -> Prepared:
             break
         finding = step(setting, prepared.values)
         if finding.hidden is not None or finding.effects or finding.notes or finding.exclusions:
-            prepared = Prepared(setting, (*prepared.findings, finding))
+            told = finding.notes if step is driver_effects else prepared.driver_notes
+            prepared = Prepared(setting, (*prepared.findings, finding), told)
     return prepared
 
 

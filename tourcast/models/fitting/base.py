@@ -27,7 +27,7 @@ class History:
     seasons: tuple[float, ...] = ()  # cycle lengths, shortest first
     phase: int = 0  # the first value is at position `phase % length` of each cycle
     regressors: tuple[Regressor, ...] = ()
-    partners: tuple[Regressor, ...] = ()  # series modelled jointly; they end with `values`
+    partners: tuple[Regressor, ...] = ()  # modelled jointly; they go on if their future is given
     floor: float = -np.inf
     tick_of: Callable[[str], int] = int  # for a period named in a spec; the first is `phase`
     is_sparse: bool = False  # the values stand for rare counts, where a spike is nothing odd

@@ -124,8 +124,8 @@ class _OnOriginalScale(Fit):
         return replace(history, values=np.where(np.isfinite(values), values, np.nan))
 
     def _inner_history(self, whole: History, end: int) -> History:
-        def trimmed(series: tuple[Regressor, ...], end: int | None) -> tuple[Regressor, ...]:
-            return tuple(replace(one, values=one.values[self._first : end]) for one in series)
+        def trimmed(series: tuple[Regressor, ...]) -> tuple[Regressor, ...]:
+            return tuple(replace(one, values=one.values[self._first :]) for one in series)
 
         values, regressors = whole.values[self._first : end], whole.regressors
         if self._cycles:
@@ -135,8 +135,8 @@ class _OnOriginalScale(Fit):
             values=self._odd.replaced(values) if self._odd else values,
             seasons=self._seasons,
             phase=whole.phase + self._first,
-            regressors=trimmed(regressors, None),
-            partners=trimmed(whole.partners, end),
+            regressors=trimmed(regressors),
+            partners=trimmed(whole.partners),
             tick_of=whole.tick_of,
             is_sparse=self._history.is_sparse,
         )

@@ -1,0 +1,99 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.adjusting.made_up import override
+from tests.exporting.reports import markets, report_of
+from tests.gui.driving import choose, click, column_of, paste_into
+from tests.project.driven import driven
+from tourcast.forecasting.request import Correction, Method, Training
+from tourcast.project.calculating import with_calculated
+from tourcast.project.model import Driver
+from tourcast_gui.exporting.exporter import Exporter
+from tourcast_gui.planning.comparison import ComparisonDialog
+from tourcast_gui.planning.formula_editor import FormulaDialog
+
+
+def test_a_ready_made_formula_is_completed_shown_changed_and_undone(
+    qtbot, window, document, settle
+):
+    window.storage.start(markets())
+    window.menus.calculate.trigger()
+    dialog = window.findChild(FormulaDialog)
+    choose(dialog.choice, "Nights: arrivals × stay")
+    click(dialog, "Add")
+    assert "Replace ‹nights per visit›" in dialog.message.text()
+    qtbot.keyClicks(dialog.formula, "[kor")
+    qtbot.keyClick(dialog.formula.names.popup(), Qt.Key.Key_Return)
+    assert dialog.formula.text() == "[Total] * [Korea]"
+    dialog.formula.setText("[Total] * 7")
+    dialog.for_all.setChecked(True)
+    dialog.show_preview()
+    assert "This adds 4 series" in dialog.preview.text()
+    click(dialog, "Add")
+    settle()
+    results = document.forecasts.results
+    assert (document.selected, document.entry.series.unit) == ("Total, Nights", "nights")
+    np.testing.assert_allclose(document.result.final, 7 * results.get("Total").final)
+    for tabs in (window.workspace.views, window.workspace.panels):
+        for place in range(tabs.count()):
+            tabs.setCurrentIndex(place)
+            settle()
+    document.select("China")
+    window.remove_series()
+    assert "China" in document.project.by_name
+    document.select("China, Nights")
+    click(data := window.workspace.panels.open("Data"), "Change the formula…")
+    data.findChild(FormulaDialog).formula.setText("[China] * 14")
+    click(data.findChild(FormulaDialog), "Change")
+    np.testing.assert_allclose(document.result.final, 14 * results.get("China").final)
+    document.undo_stack.setIndex(0)
+    assert document.project == markets()
+
+
+def test_a_chain_of_drivers_is_never_stale_and_agrees_with_a_script(document, settle):
+    project = markets().with_plan("Total", overrides=(), events=())
+    project = project.replace(entries=(*driven().entries, *project.entries))
+    project = with_calculated(project, "Half", "[Korea] / 2")
+    for name, driver in (("Visitors", "Half"), ("Korea", "China"), ("China", "Price")):
+        project = project.with_plan(name, drivers=[Driver(series=driver, elasticity=1)])
+    dearer = [override("percent", 30, "2020", scenarios=("High",))]
+    fixed = Training(corrections=[Correction(period="2019-06", value=20_000)])
+    steps = [
+        ("Base", "Price", {"overrides": dearer}),
+        ("High", "Price", {}),
+        ("High", "Price", {"method": Method(model="theta")}),
+        ("High", "China", {"overrides": [override("amount", 999, "2020")]}),
+        ("High", "China", {"training": fixed}),
+    ]
+    for scenario, name, changes in steps:
+        project = project.with_plan(name, **changes)
+        document.show(project, "Visitors", scenario)
+        assert document.result is None
+        settle()
+        expected = report_of(project).results[scenario].get("Visitors")
+        np.testing.assert_array_equal(document.result.final, expected.final)
+    document.show(
+        project.with_plan("Price", drivers=[Driver(series="Visitors")]), "Visitors", "High"
+    )
+    settle()
+    assert "cannot be a driver" in document.failure.message
+
+
+def test_an_elasticity_reaches_the_comparison_and_an_export(
+    qtbot, window, document, settle, tmp_path
+):
+    dearer = override("percent", 10, "2020", scenarios=("Dear",))
+    window.storage.start(driven().with_plan("Price", overrides=[dearer]))
+    data = window.workspace.panels.open("Data")
+    data.related.toggle.click()
+    paste_into(data.drivers.elasticities, 0, "Elasticity", "-0.3")
+    Exporter(document, window).export(tmp_path / "at once.csv")
+    dialog = ComparisonDialog(document, window)
+    settle()
+    assert "3% lower, as you set" in data.drivers.effects.text()
+    base, dear = (column_of(dialog.table, each)[1] for each in ("Base", "Dear"))
+    assert dear / base == pytest.approx(1.1**-0.3)
+    assert pd.read_csv(tmp_path / "at once.csv").adjusted[0] == pytest.approx(base)
+    dialog.close()

@@ -1,0 +1,115 @@
+"""What a series sees of its drivers and partners, and of its table's unreported periods."""
+
+import numpy as np
+import pytest
+
+from tests.adjusting.made_up import assert_adds_up, override
+from tests.exporting.reports import markets, project_of, report_of
+from tests.project.driven import driven
+from tests.samples import arrivals, monthly
+from tourcast.forecasting.backtest import FORECAST, run_backtest
+from tourcast.forecasting.request import Correction, Method, Training
+from tourcast.project.calculating import with_calculated
+from tourcast.project.model import BASE, Driver, FutureValue
+from tourcast.project.totals import with_new_total
+
+DEARER = override("percent", 10, "2020", scenarios=("Dear",))
+
+
+def finals(project, name="Visitors"):
+    return [each.get(name).final for each in report_of(project, [name]).results.values()]
+
+
+def test_a_corrected_typo_in_a_driver_is_as_if_it_had_never_been():
+    clean, corrected = (
+        finals(driven(typo).with_plan("Price", overrides=[DEARER])) for typo in (False, True)
+    )
+    np.testing.assert_array_equal(clean, corrected)
+    base, dear = corrected
+    np.testing.assert_allclose(dear[:12] / base[:12], 1 / 1.1, 0.01)
+    np.testing.assert_allclose(dear[12:], base[12:])
+
+
+def test_a_driver_brings_its_own_model_and_typed_values_come_first():
+    typed = [FutureValue(period="2020-02", value=50)]
+    project = driven().with_plan(
+        "Visitors", drivers=[Driver(series="Price", elasticity=-0.3, future=typed)]
+    )
+    own = project.with_plan("Price", method=Method(model="snaive"))
+    ratio = finals(own, "Price")[0] / finals(project, "Price")[0]
+    ratio[1] = 1
+    np.testing.assert_allclose(finals(own)[0] / finals(project)[0], ratio**-0.3)
+
+
+def test_a_calculated_driver_follows_its_operands():
+    project = with_calculated(driven(), "Real", "[Price] / 2").with_plan(
+        "Price", overrides=[DEARER]
+    )
+    base, dear = finals(
+        project.with_plan("Visitors", drivers=[Driver(series="Real", elasticity=2)])
+    )
+    assert dear[0] / base[0] == pytest.approx(1.21)
+
+
+def test_a_backtest_sees_neither_the_future_of_a_driver_nor_its_overrides():
+    project = driven().with_plan("Price", overrides=[DEARER])
+    request = report_of(project).results["Dear"].request("Visitors")
+    request = request.replace(horizon=1, series=request.series.between(504, 560))
+    price = request.drivers[0]
+    other = price.replace(values=np.where(price.ticks < 560, price.values, 2 * price.values))
+    one, two = run_backtest(request), run_backtest(request.replace(drivers=[other], futures=()))
+    np.testing.assert_array_equal(one.forecasts[FORECAST], two.forecasts[FORECAST])
+
+
+def test_a_circle_of_drivers_fails_with_a_sentence():
+    project = with_calculated(driven(), "Spend", "[Visitors] * 9")
+    project = project.with_plan("Price", drivers=[Driver(series="Spend")])
+    failures = report_of(project).failures
+    assert list(failures) == ["Visitors", "Price", "Spend"]
+    assert '"Price" cannot be a driver of "Visitors"' in failures["Visitors"].message
+
+
+@pytest.mark.parametrize("driver", ["China", "Total"])
+def test_a_driver_can_be_of_the_same_total(driver):
+    project = markets().with_plan("Total", events=(), overrides=())
+    project = project.with_plan("Korea", drivers=[Driver(series=driver, elasticity=1)])
+    cut = override("percent", -50, "2019-08", scenarios=("High",))
+    results = report_of(project.with_plan("China", overrides=[cut])).results
+    ratio = results["High"].get("Korea").final[1] / results[BASE].get("Korea").final[1]
+    assert ratio == pytest.approx(0.5) if driver == "China" else 0.7 < ratio < 0.9
+    assert_adds_up(results["High"])
+
+
+def test_var_sees_corrections_and_what_is_assumed_for_a_partner():
+    rng = np.random.default_rng(0)
+    lead = 1000 + rng.normal(0, 50, 97)
+    own = monthly(2 * lead[:-1] + rng.normal(0, 1, 96), "Visitors")
+    project = project_of(own, monthly(np.r_[lead[1:-1], 9e6], "Lead"), scenarios=(BASE, "Dear"))
+    project = project.with_plan("Visitors", method=Method(model="var"), partners=["Lead"])
+    fixed = Training(corrections=[Correction(period="2019-12", value=1100)])
+    set_to = override("value", 1200, "2020-03", scenarios=("Dear",))
+    project = project.with_plan("Lead", training=fixed, overrides=[set_to])
+    base, dear = finals(project)
+    assert (base[0], base[3], dear[3]) == pytest.approx((2200, 2000, 2400), rel=0.04)
+    mutual = finals(project.with_plan("Lead", partners=["Visitors"]))
+    np.testing.assert_array_equal(mutual, [base, base])
+
+
+@pytest.mark.parametrize("total", ["added", "the file's sum", "reported"])
+def test_a_part_with_zeros_for_unreported_months_ends_with_its_table(total):
+    whole = [arrivals(90, seed) for seed in range(3)]
+    typed = [np.r_[whole[0][:-2], 0, 0], *whole[1:]]
+    project = project_of(*map(monthly, typed, "ABC"), horizons={"monthly": 6})
+    assert len(finals(project, "A")[0]) == 6
+    project = with_new_total(project, "T", list("ABC"))
+    if total != "added":
+        series = monthly(sum(whole if total == "reported" else typed), "T")
+        project = project.with_entry("T", definition="data", series=series)
+    results = report_of(project).results[BASE]
+    assert [len(results.get(name).final) for name in "ABT"] == [
+        8,
+        6,
+        6 if total == "reported" else 8,
+    ]
+    np.testing.assert_allclose(results.get("A").final[:2], whole[0][-2:], 0.2)
+    assert_adds_up(results)

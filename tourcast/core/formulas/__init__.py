@@ -1,0 +1,1 @@
+"""Formulas such as `[Arrivals] * [Stay] * 120`: parsed into a tree, and never executed."""

@@ -1,0 +1,119 @@
+"""From a formula's text to its tree."""
+
+import ast
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.typed_numbers import tidied
+
+FUNCTIONS = ("sum", "min", "max", "yearly")
+_LONGEST = 50_000  # characters: room for the sum of a large table's markets
+_MOST_STEPS = 100  # signs and brackets, which bound the tree's depth too
+_NAME = re.compile(r"\[((?:[^\]]|\]\])*)\]")
+_TOKEN = re.compile(
+    r"(?P<number>(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?P<percent> ?%)?|(?P<word>\w+)|\S",
+    re.IGNORECASE,
+)
+_SIGNS = {sign: sign for sign in "+-*/(),"} | {"×": "*", "÷": "/", "^": "**", ";": ","}
+_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
+_UNREADABLE = "The formula cannot be read: write it like [Arrivals] * [Stay] * 120.5."
+
+
+@dataclass(frozen=True)
+class Operation:
+    operator: str  # one of + - * / ^, or a function
+    terms: tuple["Node", ...]
+
+
+Node = Operation | str | float  # text is the name of a series
+
+
+def quoted(name: str) -> str:
+    return f"[{name.replace(']', ']]')}]"
+
+
+def with_names(text: str, rename: Callable[[str], str]) -> str:
+    """Each series, with its brackets, replaced by the text that `rename` gives for its name."""
+    return _NAME.sub(lambda found: rename(found[1].replace("]]", "]")), text)
+
+
+def names_in(node: Node) -> tuple[str, ...]:
+    if isinstance(node, Operation):
+        return tuple(dict.fromkeys(name for term in node.terms for name in names_in(term)))
+    return (node,) if isinstance(node, str) else ()
+
+
+@lru_cache(maxsize=4096)
+def parsed(text: str) -> Node:
+    if len(text) > _LONGEST:
+        raise TourcastError(f"A formula can hold {_LONGEST:,} characters.")
+    names: dict[str, str] = {}
+    tokens: list[str] = []
+    for place, piece in enumerate(_NAME.split(text.strip().removeprefix("="))):
+        if place % 2:
+            names[f"series{place}"] = piece.replace("]]", "]")
+        tokens += [f"series{place}"] if place % 2 else _tokens(piece)
+    if sum(token in ("+", "-", "*", "/", "**", "(") for token in tokens) > _MOST_STEPS:
+        raise TourcastError(
+            f"A formula can hold {_MOST_STEPS} signs and brackets: calculate it in two steps."
+        )
+    try:
+        tree = _node(ast.parse(" ".join(tokens), mode="eval").body, names)
+    except SyntaxError:
+        raise TourcastError(_UNREADABLE) from None
+    if not names:
+        raise TourcastError("A formula needs at least one series, such as [Arrivals].")
+    return tree
+
+
+def _tokens(text: str) -> Iterator[str]:
+    """Nothing reaches Python's parser but numbers, signs and our own words."""
+    for found in _TOKEN.finditer(tidied(text)):
+        token = found[0].lower()
+        if found["number"]:
+            if not math.isfinite(value := float(found["number"])):
+                raise TourcastError(f"{found[0][:20]} is too large a number.")
+            yield repr(value / 100 if found["percent"] else value)
+        elif token in FUNCTIONS or token in _SIGNS:
+            yield _SIGNS.get(token, token)
+        elif found["word"]:
+            raise TourcastError(
+                f'A formula does not know "{found[0]}": a series goes in square brackets, as in '
+                f"[{found[0]}], and the functions are {', '.join(FUNCTIONS)}."
+            )
+        else:
+            raise TourcastError(_UNREADABLE)
+
+
+def _node(tree: ast.expr, names: dict[str, str]) -> Node:
+    match tree:
+        case ast.Constant(float(value)):
+            return value
+        case ast.Name(word) if word in names:
+            return names[word]
+        case ast.UnaryOp(sign, operand):
+            term = _node(operand, names)
+            if isinstance(sign, ast.UAdd):
+                return term
+            return -term if isinstance(term, float) else Operation("*", (-1.0, term))
+        case ast.BinOp(left, operator, right):
+            return Operation(_OPERATORS[type(operator)], (_node(left, names), _node(right, names)))
+        case ast.Call(ast.Name(word), [_, *_] as arguments, []) if word in FUNCTIONS:
+            terms = tuple(_node(each, names) for each in arguments)
+            return _yearly(terms) if word == "yearly" else Operation(word, terms)
+    raise TourcastError(_UNREADABLE)
+
+
+def _yearly(terms: tuple[Node, ...]) -> Operation:
+    match terms:
+        case (float(), float(year), float(growth)) if (
+            year in range(1000, 10_000) and abs(growth) < 1
+        ):
+            return Operation("yearly", terms)
+    raise TourcastError(
+        "Give a yearly figure, its year, and its growth in percent: yearly(120, 2025, 3%)."
+    )

@@ -1,0 +1,128 @@
+"""Past values as other series see them: corrected, and without zeros for periods still to come."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.formulas.parsing import parsed
+from tourcast.core.formulas.values import evaluated
+from tourcast.core.graph import Graph
+from tourcast.core.series import Series
+from tourcast.forecasting.pipeline import training_series
+from tourcast.forecasting.preparing.unreported import unreported_periods
+from tourcast.forecasting.request import Training
+from tourcast.project.needs import Needs
+from tourcast.reading.sums.adding import summed
+
+if TYPE_CHECKING:
+    from tourcast.project.model import Entry
+
+_ROUNDING = 1.001  # a file's total that is no further above its parts is just their sum
+
+
+class Actuals:
+    def __init__(self, entries: Mapping[str, "Entry"], graph: Graph, needs: Needs) -> None:
+        self._entries, self._graph, self._needs = entries, graph, needs
+        self._corrected: dict[str, Series] = {}
+
+    def last(self, name: str) -> int:
+        """The tick after which its forecast starts."""
+        return self._cuts.get(name, self._entries[name].last)
+
+    def to_fit(self, name: str) -> Series:
+        """A total takes over what is known of its parts. Any other series is as it stands."""
+        if name not in self._graph.parts:
+            return self._entries[name].series
+        return self._reported(self._corrected_sum(name))
+
+    def corrected(self, name: str) -> Series:
+        if name not in self._corrected:
+            if (entry := self._entries.get(name)) is None:
+                raise TourcastError(f'There is no series called "{name}".')
+            if operands := self._needs.operands.get(name):
+                series = calculated_past(entry, {each: self.corrected(each) for each in operands})
+            else:
+                series = self._reported(self.to_fit(name))
+                if corrections := entry.plan.training.corrections:
+                    series = training_series(series, Training(corrections=corrections))
+            self._corrected[name] = series
+        return self._corrected[name]
+
+    def _reported(self, series: Series) -> Series:
+        last = self._cuts.get(series.name, series.last)
+        return series if last == series.last else series.between(series.start, last)
+
+    @cached_property
+    def _cuts(self) -> dict[str, int]:
+        """The last reported tick, where zeros follow it, or sums that have counted such zeros."""
+        fitted = {n: e for n, e in self._entries.items() if n not in self._needs.formulas}
+        cuts = {
+            name: entry.series.last - count
+            for name, entry in fitted.items()
+            if entry.series.values[-1] == 0
+            and (count := _unreported(entry.series, entry.plan.training))
+        }
+        for total in self._graph.order if cuts else ():
+            parts, entry = self._graph.parts.get(total, ()), self._entries[total]
+            for last in sorted({cuts[part] for part in parts if part in cuts}):
+                is_inside = entry.series.start <= last < cuts.get(total, entry.last)
+                if is_inside and self._is_their_sum(total, last + 1):
+                    cuts[total] = last
+        return cuts
+
+    def _is_their_sum(self, total: str, tick: int) -> bool:
+        entry, parts = self._entries[total], self._graph.parts[total]
+        covered = np.nansum([self._entries[part].series.at(tick) for part in parts])
+        return entry.definition == "sum" or bool(entry.series.at(tick) <= _ROUNDING * covered)
+
+    def _corrected_sum(self, name: str) -> Series:
+        series, terms = self._entries[name].series, [name]
+        values = series.values.copy()
+        for term in terms:
+            if self._entries[term].definition == "sum":
+                terms += self._graph.parts.get(term, ())
+        for entry in (self._entries[term] for term in terms[1:]):
+            for correction in entry.plan.training.corrections if entry.definition == "data" else ():
+                tick = series.calendar.span(correction.period)[0]
+                new = np.nan if correction.value is None else correction.value
+                values[series.ticks == tick] += new - np.nan_to_num(entry.series.at(tick))
+        is_same = np.array_equal(values, series.values, equal_nan=True)
+        return series if is_same else series.replace(values=values)
+
+
+@lru_cache(maxsize=2048)
+def _unreported(series: Series, training: Training) -> int:
+    try:
+        return unreported_periods(training_series(series, training), training)
+    except TourcastError:  # its own forecast will say so
+        return 0
+
+
+def calculated_past(entry: "Entry", operands: Mapping[str, Series]) -> Series:
+    """The entry's series, from its operands' past. It ends with the first of them to end."""
+    like, series = entry.series, list(operands.values())
+    if entry.definition == "sum":
+        total = summed(like.name, series)
+        return like.replace(start=total.start, values=total.values)
+    for each in series:
+        if each.calendar != series[0].calendar:
+            raise TourcastError(f"{each.name} and {series[0].name} have different periods.")
+    calendar = series[0].calendar
+    ticks = np.arange(min(each.start for each in series), min(each.last for each in series) + 1)
+    figures = {name: each.at(ticks) for name, each in operands.items()}
+    values = evaluated(parsed(entry.formula), figures, calendar, ticks)
+    is_known, has_figures = np.isfinite(values), np.isfinite(list(figures.values())).all(axis=0)
+    if not is_known.any():
+        cause = "it always divides by zero, or gives too large a figure"
+        cause = cause if has_figures.any() else "its series have no periods in common"
+        raise TourcastError(f"{like.name} cannot be calculated: {cause}.")
+    notes, void, first = [], ticks[has_figures & ~is_known], int(is_known.argmax())
+    if void.size:
+        others = f" and {calendar.count(len(void) - 1)} more" if void[1:].size else ""
+        when = f"{calendar.display(int(void[0]))}{others}"
+        notes.append(f"The formula divides by zero in {when}, so there is no figure there.")
+    values = np.where(is_known, values, np.nan)[first:]
+    return like.replace(calendar=calendar, start=int(ticks[first]), values=values, notes=notes)

@@ -1,0 +1,187 @@
+"""The dialog in which a calculated series is made, or its formula changed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QStringListModel, Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QWidget
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.formulas.parsing import quoted
+from tourcast.core.series import Kind
+from tourcast.project.calculating import with_calculated, with_formula
+from tourcast.project.every_market import with_every_market
+from tourcast.project.model import Project
+from tourcast_gui.state.document import Document
+from tourcast_gui.widgets.dialogs import Dialog
+from tourcast_gui.widgets.fields import Choice, TextEdit
+from tourcast_gui.widgets.formatting import number
+from tourcast_gui.widgets.layout import form
+from tourcast_gui.widgets.text import Label
+
+_HELP = (
+    "Type [ to pick a series. Use + − * / ^, min, max and sum, with a point for decimals. "
+    "yearly(120, {year}, 3%) is 120 in {year}, growing by 3% a year."
+)
+_BLANK = re.compile(r"‹[^›]*›")
+_OPEN_NAME = re.compile(r"\[([^\[\]]*)$")
+_PREVIEW_MILLISECONDS = 250
+
+
+@dataclass(frozen=True)
+class _ReadyMade:
+    title: str
+    name: str = ""
+    formula: str = ""  # {own} is the selected series, and ‹this› is for the planner to fill in
+    unit: str = ""
+
+
+_CHOICES = (
+    _ReadyMade("Your own formula"),
+    _ReadyMade("Nights: arrivals × stay", "Nights", "{own} * ‹nights per visit›", "nights"),
+    _ReadyMade(
+        "Spending: arrivals × stay × spending per night",
+        "Spending",
+        "{own} * ‹nights per visit› * yearly(‹spending per night›, {year}, 2%)",
+    ),
+    _ReadyMade("Share of a total", "Share", "{own} / {total} * 100", "%"),
+    _ReadyMade("Length of stay: nights ÷ arrivals", "Stay", "‹nights› / ‹arrivals›", "nights"),
+    _ReadyMade(
+        "Occupancy: sold ÷ available", "Occupancy", "‹rooms sold› / ‹rooms available› * 100", "%"
+    ),
+    _ReadyMade("RevPAR: revenue ÷ available", "RevPAR", "‹room revenue› / ‹rooms available›"),
+)
+
+
+class FormulaEdit(QLineEdit):
+    """Offers the series' names after an opening bracket."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__(placeholderText="[Arrivals] * [Stay] * 120")
+        self.setAccessibleName("Formula")
+        self.setMaxLength(2**20)  # the parser refuses a long one; Qt would cut it in silence
+        self.names = QCompleter(QStringListModel(list(names), self), self)
+        self.names.setWidget(self)
+        self.names.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.names.setFilterMode(Qt.MatchFlag.MatchContains)
+        self.names.activated.connect(self._complete)
+        self.textEdited.connect(self._offer)
+
+    def select_blank(self) -> None:
+        if blank := _BLANK.search(self.text()):
+            start = _units(self.text()[: blank.start()])
+            self.setSelection(start, _units(blank[0]))
+
+    def _open_name(self) -> re.Match[str] | None:
+        before = self.text().encode("utf-16-le")[: 2 * self.cursorPosition()].decode("utf-16-le")
+        return _OPEN_NAME.search(before)
+
+    def _offer(self) -> None:
+        if typed := self._open_name():
+            self.names.setCompletionPrefix(typed[1])
+            self.names.complete()
+            if popup := self.names.popup():
+                popup.setCurrentIndex(self.names.completionModel().index(0, 0))
+        elif popup := self.names.popup():
+            popup.hide()
+
+    def _complete(self, name: str) -> None:
+        if typed := self._open_name():
+            self.cursorBackward(True, len(typed[0]))
+            self.insert(quoted(name))
+            self.select_blank()
+
+
+def _units(text: str) -> int:
+    """Qt counts places in UTF-16."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+class FormulaDialog(Dialog):
+    def __init__(self, document: Document, parent: QWidget | None, edited: str = "") -> None:
+        """`edited` names the series whose formula is changed. Without it, one is added."""
+        super().__init__(f"Formula of {edited}" if edited else "New calculated series", parent)
+        assert document.entry
+        self._document, self._edited, project = document, edited, document.project
+        series = document.entry.series
+        self._year = int(series.calendar.years([series.last])[0])
+        self.choice = Choice("Start from", [(each.title, each) for each in _CHOICES])
+        self.name, self.unit = TextEdit("Name"), TextEdit("Unit", "nights, euros, %")
+        self.formula = FormulaEdit([name for name in project.by_name if name != edited])
+        self.for_all = QCheckBox("Do the same for every market")
+        self.preview = Label()
+        self.preview.setAccessibleName("Preview")
+        self.preview.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignTop)
+        fields = form(
+            ("Start from", self.choice),
+            ("Name", self.name),
+            ("Unit", self.unit),
+            ("Formula", self.formula),
+            ("", Label(_HELP.format(year=self._year), "muted")),
+            ("", self.for_all),
+            ("", self.preview),
+        )
+        self.lay_out(fields, confirm="Change" if edited else "Add")
+        for field in (self.choice, self.name, self.unit, self.for_all) if edited else ():
+            fields.setRowVisible(field, False)
+        self.setMinimumWidth(620)
+        self._pause = QTimer(self, singleShot=True, interval=_PREVIEW_MILLISECONDS)
+        self._pause.timeout.connect(self.show_preview)
+        for signal in (self.formula.textChanged, self.name.textChanged, self.for_all.toggled):
+            signal.connect(lambda _: self._pause.start())
+        self.choice.committed.connect(self._start_from)
+        self.formula.setText(project.entry(edited).formula if edited else "")
+
+    def confirm(self) -> None:
+        document = self._document
+        project, name = self._result()
+        description = "Change a formula" if self._edited else "Add a calculated series"
+        document.edit(description, project, select=name)
+        self.accept()
+
+    def show_preview(self) -> None:
+        self.message.clear()
+        try:
+            project, name = self._result()
+        except TourcastError as error:
+            self.preview.setText(str(error) if self.formula.text() else "")
+            return
+        series, added = project.entry(name).series, len(project.entries)
+        added -= len(self._document.project.entries)
+        last = int(np.flatnonzero(np.isfinite(series.values))[-1])
+        when, value = series.calendar.display(series.start + last), number(series.values[last])
+        kind = (
+            "a count, which adds up" if series.kind is Kind.COUNT else "a rate, which is averaged"
+        )
+        many = f" This adds {added:,} series." if added > 1 else ""
+        self.preview.setText(f"{name} comes to {value} in {when}. It is {kind}.{many}")
+
+    def _start_from(self, choice: _ReadyMade) -> None:
+        graph, own = self._document.project.graph, self._document.selected or ""
+        top = min(sorted(graph.above(own)), key=graph.depth, default=None)
+        total = quoted(top) if top else "‹the total›"
+        self.name.setText(choice.name)
+        self.unit.setText(choice.unit)
+        self.formula.setText(choice.formula.format(own=quoted(own), total=total, year=self._year))
+        self.formula.setFocus()
+        self.formula.select_blank()
+
+    def _result(self) -> tuple[Project, str]:
+        """The edited project, and the series to show."""
+        before, text = self._document.project, self.formula.text()
+        if blank := _BLANK.search(text):
+            raise TourcastError(f"Replace {blank[0]} with a number, or type [ to pick a series.")
+        if self._edited:
+            return with_formula(before, self._edited, text), self._edited
+        add = with_every_market if self.for_all.isChecked() else with_calculated
+        project = add(before, self.name.text().strip(), text)
+        old, unit = before.by_name, self.unit.text().strip()
+        entries = [
+            entry if name in old else entry.replace(series=entry.series.replace(unit=unit))
+            for name, entry in project.by_name.items()
+        ]
+        shown = min((name for name in project.by_name if name not in old), key=project.graph.depth)
+        return project.replace(entries=entries), shown
