@@ -39,6 +39,12 @@ def test_a_lasting_leap_is_kept_and_does_not_blow_up_the_range():
     assert leapt.hi80 < 1.5 * leapt.baseline
 
 
+@pytest.mark.parametrize("since", [0, 8])
+def test_a_region_that_has_shut_stays_at_zero(since):
+    forecast = report_on(slipped("passengers", slice(since, 11), 0)).to_frame()
+    assert (forecast.baseline > 0).tolist() == [False] * 5 + [True] * 35
+
+
 def test_a_year_that_hit_every_region_is_no_slip():
     panel = simulated(regions=8)
     panel.loc[panel.year == 2006, "passengers"] *= 0.1

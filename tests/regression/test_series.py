@@ -79,6 +79,15 @@ def test_a_row_that_is_a_total_is_not_added_to_its_parts():
     assert project.totals == {"Union": tuple(sorted(set(panel.country)))}
 
 
+def test_a_region_whose_figures_have_ended_does_not_swell_the_total():
+    panel = simulated(regions=6).query("country != 'Land 00' or year < 2008")
+    project = project_of(panel.query("country != 'Land 01' or year < 2011"))
+    assert project.totals["Total"] == tuple(f"Land 0{each}" for each in range(1, 6))
+    results = results_of(project)
+    parts = sum(results.get(name).final for name in project.totals["Total"])
+    assert_allclose(results.get("Total").final[-5:], parts)
+
+
 def test_a_rate_gets_no_total():
     panel = simulated(regions=5).rename(columns={"passengers": "occupancy rate"})
     assert project_of(panel, response="occupancy rate").totals == {}

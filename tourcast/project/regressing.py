@@ -3,12 +3,13 @@
 import numpy as np
 
 from tourcast.adjusting.override import Override
+from tourcast.core.graph import longest_wait
 from tourcast.core.periods import YEARLY
 from tourcast.core.series import Kind, Series
 from tourcast.project.editing import unique_name, without_series
 from tourcast.project.integrity import check_size
 from tourcast.project.model import Entry, Project
-from tourcast.project.totals import with_sums_renewed
+from tourcast.project.totals import with_new_total, with_parts, with_sums_renewed
 from tourcast.reading.sums.levels import Totals
 from tourcast.reading.sums.table import Table
 from tourcast.regression.guessing import is_rate
@@ -103,18 +104,18 @@ def _with_totals(project: Project, names: list[str]) -> Project:
     is_count = all(each.kind is Kind.COUNT and not (each.values < 0).any() for each in series)
     if len(series) < 2 or not is_count:
         return project
-    table = Table(series, listed=[key for key, _ in series[0].keys])
-    found, names, entries = Totals(table, room=1), [each.name for each in series], project.entries
-    linked = {total for name in names for total in project.graph.totals_of(name)}
-    if linked:  # the planner's own totals stand; a new region joins the sum of all the others
-        new = [name for name in names if not project.graph.totals_of(name)]
-        rest = set(names) - set(new)
-        whole = [t for t in linked if set(project.totals[t]) == rest and found.added]
-        totals = project.totals | {total: (*project.totals[total], *new) for total in whole}
-        return with_sums_renewed(project.replace(totals=totals), whole)
-    for added in found.added:
-        names.append(name := unique_name("Total", project.by_name))
-        total = series[0].replace(name=name, start=table.first, values=added.values, keys=())
-        entries = (*entries, Entry(series=total, definition="sum"))
-    totals = {names[row]: tuple(names[p] for p in parts) for row, parts in found.parts.items()}
-    return project.replace(entries=entries, totals=project.totals | totals)
+    found = Totals(Table(series, listed=[key for key, _ in series[0].keys]), room=1)
+    names, graph = [each.name for each in series], project.graph
+    if not found.added:
+        own = {names[row]: tuple(names[p] for p in parts) for row, parts in found.parts.items()}
+        is_linked = any(name in graph.group_of for name in names)
+        return project if is_linked else project.replace(totals=project.totals | own)
+    # A region whose figures have ended would come back in the forecast, and pass for growth.
+    recent = -1 - longest_wait(YEARLY)
+    parts = [each.name for each in series if np.isfinite(each.values[recent:]).any()]
+    old = {name for name in parts if graph.totals_of(name)}
+    if not old:
+        return with_new_total(project, "Total", parts) if parts[1:] else project
+    for total in [name for name, each in project.totals.items() if set(each) == old]:
+        project = with_parts(project, total, parts)
+    return project

@@ -87,9 +87,10 @@ class PanelForecaster(Forecaster):
             notes.append(f"Left out as unusual in all regions: {spans(self.study.left_out_years)}.")
         if not self.regions[1:] and (leaps := analysis.leaps.get(self.regions[0])):
             notes.append(f"It leaps to another level in {spans(leaps)}: check the figures.")
-        if ended := [region for region in self.regions if region in analysis.ended]:
-            named = ", ".join(ended[:5]) + ", and others" * bool(ended[5:])
-            notes.append(f"The forecast covers {named}, though the last year has no figure there.")
+        if not self.regions[1:] and self.regions[0] in analysis.ended:
+            notes.append(
+                "The last year has no figure, so the forecast rests on older ones, if any."
+            )
         return notes
 
 

@@ -23,6 +23,7 @@ def project(study: Study, model: Model, observed: Array, regions: int) -> Projec
     line = model.fit.predicted.reshape(heads.shape) / heads
     actual = np.where(model.fit.fitted, observed, np.nan).reshape(heads.shape) / heads
     gradient = curve.gradient(model.b).reshape(*heads.shape, -1) / heads[..., None]
+    is_shut = actual[np.arange(regions), last_known(np.isfinite(actual))[:, -1]] == 0
     if curve.form.is_generalised:
         line = np.maximum(line, _TINY)
         gradient /= line[..., None]
@@ -46,6 +47,8 @@ def project(study: Study, model: Model, observed: Array, regions: int) -> Projec
         years_since = np.arange(line.shape[1])[-study.horizon :] - latest[:, -1:]
         noise[own] = drift.squared_scales(years_since, curve.form.is_generalised)[own]
         freedom[own] = np.minimum(drift.counts[own], drift.tails)
+        if curve.form.is_generalised:  # no growth rate leads away from zero
+            centre[is_shut, -study.horizon :] = -np.inf
 
     spread = np.sqrt(noise + np.abs(np.sum(lever @ model.covariance * lever, axis=-1)))
     return Projection(

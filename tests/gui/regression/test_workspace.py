@@ -98,7 +98,7 @@ def test_a_panel_opened_the_usual_way_offers_a_regression(
     qtbot.waitUntil(lambda: "may explain" in window.banner.message.text())
     click(window.banner, "Try a regression")
     settle()
-    assert list(document.project.by_name) == ["Land 00", "Land 01", "Land 02", "Total"]
+    assert list(document.project.by_name) == ["Total", "Land 00", "Land 01", "Land 02"]
     window.regression.forecasts_button.click()
     assert (window.pages.currentWidget(), document.selected) == (window.workspace, "Total")
     assert document.result.final == pytest.approx(forecasts(document).reshape(3, -1).sum(axis=0))
