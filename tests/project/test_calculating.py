@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.adjusting.made_up import World, assert_adds_up, crossed, flat, override
+from tests.adjusting.made_up import World, assert_adds_up, baseline, crossed, flat, override
 from tests.samples import monthly
 from tourcast.adjusting.outlook import headline, outlook
 from tourcast.core.errors import TourcastError
@@ -167,3 +167,15 @@ def test_each_market_takes_its_own_factor_and_rates_are_not_added_up():
         with_every_market(
             without_series(world.project, ["A, Stay", *names]), "X", "[B, In] * [B, Stay]"
         )
+
+
+def test_a_total_is_whole_before_a_market_was_listed():
+    world = World(flat("T", 300.3), flat("A", 100.1), flat("B", 200.2), T=("A", "B"))
+    late = world.project.entry("B").series.between(510, 527)
+    world.project, world.baselines["B"] = (
+        world.project.with_entry("B", series=late),
+        baseline(late, [200.2] * 12),
+    )
+    calculating(world, with_every_market, Spend="[T] * 10")
+    np.testing.assert_allclose(world["T, Spend"].baseline.history.values, [3003] * 24)
+    assert not world["Rest of T, Spend"].paths.any()

@@ -57,6 +57,8 @@ class Result:
     def paths_over(self, ticks: Ticks, count: int) -> Array:
         """The same for `count` of its paths, evenly picked."""
         steps, paths = self.steps(ticks), self.paths
+        if count == len(paths) and np.array_equal(steps, np.arange(len(self.final))):
+            return paths
         paths = paths[np.arange(count) * len(paths) // count]
         actual = self.baseline.history.at(ticks).astype(paths.dtype)
         return np.where(steps < 0, actual, paths[:, steps.clip(0)])

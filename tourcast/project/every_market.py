@@ -8,13 +8,14 @@ import numpy as np
 
 from tourcast.core.errors import TourcastError
 from tourcast.core.formulas.parsing import names_in, parsed, quoted, with_names
+from tourcast.core.frozen import Array
 from tourcast.core.graph import longest_wait, pruned
 from tourcast.core.series import Kind
 from tourcast.project.calculating import kind_of, spelled, with_entries
 from tourcast.project.model import Project
 
 _ROUNDING, _OVERLAP = 1e-4, 0.01  # of a total: how far its parts may fall short of it, or pass it
-_YEARS_COMPARED = 6  # as far back as reconciliation looks for a remainder
+_LATEST = 24  # periods that tell whether parts overlap
 _JOINT = ", "
 
 
@@ -28,11 +29,11 @@ def with_every_market(project: Project, name: str, text: str) -> Project:
     notes = {}
     for market in markets.names:
         own = markets.named(market)
-        if not (adds_up and market in markets.totals) or markets.gap(market) < -_OVERLAP:
+        if not (adds_up and market in markets.totals) or markets.overlaps(market):
             formulas[own] = markets.formula(market)
             continue
         formulas[own] = parts = tuple(map(markets.named, markets.totals[market]))
-        if markets.gap(market) > _ROUNDING:
+        if markets.has_remainder(market):
             try:
                 formulas[f"Rest of {own}"] = markets.formula(market, is_rest=True)
                 formulas[own] = (*parts, f"Rest of {own}")
@@ -75,17 +76,19 @@ class _Markets:
 
         return with_names(self.text, term)
 
-    def gap(self, total: str) -> float:
-        """The largest share of it that is in no part; below zero if the parts overlap."""
-        series = self._project.entry(total).series
-        ticks = series.ticks[-round(_YEARS_COMPARED * series.calendar.per_year) :]
-        whole = series.at(ticks)
-        parts = np.array([self._project.entry(p).series.at(ticks) for p in self.totals[total]])
-        is_known = np.isfinite(parts).all(axis=0) & (whole > 0)
-        shares = 1 - parts.sum(axis=0)[is_known] / whole[is_known]
-        if not shares.size:
-            return 0
-        return float(np.median(shares) if np.median(shares) < -_OVERLAP else shares.max())
+    def overlaps(self, total: str) -> bool:
+        return bool(np.median(self._gaps(total)[-_LATEST:]) < -_OVERLAP)
+
+    def has_remainder(self, total: str) -> bool:
+        """Ever: spending must be whole in the years before a market was listed, too."""
+        return bool(self._gaps(total).max() > _ROUNDING)
+
+    def _gaps(self, total: str) -> Array:
+        """The share of it that is in no part, for as long as all parts go on."""
+        whole, *parts = (self._project.actuals.corrected(n) for n in (total, *self.totals[total]))
+        ticks = whole.ticks[(whole.values > 0) & (whole.ticks <= min(each.last for each in parts))]
+        covered = np.nansum([each.at(ticks) for each in parts], axis=0)
+        return 1 - covered / whole.at(ticks) if ticks.size else np.zeros(1)
 
     def _varies(self, operand: str) -> bool:
         return any(self._match(operand, each) not in (None, operand) for each in self.names)

@@ -123,6 +123,8 @@ def _method(pages: Pages, report: Report, _: Links) -> None:
     history, label = lead.history, lead.result.baseline.summary.label
     span = history.calendar.display_span(history.start, history.last)
     pages.paragraph(f"{lead.name}: {label}, on data from {span} (Tourcast {__version__}).")
+    if formula := report.project.entry(lead.name).formula:
+        pages.paragraph(f"{lead.name} = {formula}")
     if len(reasons.members(lead)) > 1:
         pages.table(_without(reasons.settings_table([lead]), report, "Series", "Settings"))
     pages.section(

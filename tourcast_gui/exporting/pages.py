@@ -90,7 +90,9 @@ class Pages:
             self.painter.fillRect(tile, QColor(palette.PANEL))
             put_line(self.painter, tile.adjusted(12, 8, -6, -44), caption, font(11), palette.MUTED)
             figure = tile.adjusted(12, 26, -6, -8)
-            put_line(self.painter, figure, shown(cell), font(22, bold=True), palette.DEEP)
+            needed = QFontMetricsF(font(22, bold=True)).horizontalAdvance(shown(cell)) + 1
+            face = font(max(min(int(22 * figure.width() / needed), 22), 8), bold=True)
+            put_line(self.painter, figure, shown(cell), face, palette.DEEP)
 
     def section(self, heading: str, table: Table) -> None:
         if table:

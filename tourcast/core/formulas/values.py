@@ -10,12 +10,27 @@ from tourcast.core.formulas.parsing import Node, Operation
 from tourcast.core.frozen import Array, Ticks
 from tourcast.core.periods import Calendar
 
+_NOISE = 64  # roundings, in the last digit
+
+
+def _sum(one: Array, other: Array) -> Array:
+    """As in Excel, a missing value is passed over."""
+    return np.where(np.isnan(one), other, np.where(np.isnan(other), one, one + other))
+
+
+def _difference(one: Array, other: Array) -> Array:
+    """A total less all its parts is zero, not the noise of rounding."""
+    gap = np.subtract(one, other)
+    return np.where(np.abs(gap) < _NOISE * np.finfo(gap.dtype).eps * np.abs(one), 0, gap)
+
+
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": np.add,
-    "-": np.subtract,
+    "-": _difference,
     "*": np.multiply,
     "/": np.divide,
     "^": np.power,
+    "sum": _sum,
     "min": np.minimum,
     "max": np.maximum,
 }
@@ -31,12 +46,7 @@ def evaluated(node: Node, operands: Mapping[str, Array], calendar: Calendar, tic
         if node.operator == "yearly":
             figure, year, growth = terms
             return figure * (1 + growth) ** (calendar.years(ticks) - year)
-        return reduce(_sum if node.operator == "sum" else _OPERATORS[node.operator], terms)
+        return reduce(_OPERATORS[node.operator], terms)
 
     with np.errstate(all="ignore"):
         return value(node)
-
-
-def _sum(one: Array, other: Array) -> Array:
-    """As in Excel, a missing value is passed over."""
-    return np.where(np.isnan(one), other, np.where(np.isnan(other), one, one + other))
