@@ -179,3 +179,11 @@ def test_a_total_is_whole_before_a_market_was_listed():
     calculating(world, with_every_market, Spend="[T] * 10")
     np.testing.assert_allclose(world["T, Spend"].baseline.history.values, [3003] * 24)
     assert not world["Rest of T, Spend"].paths.any()
+
+
+def test_markets_count_once_before_their_subtotal_was_listed():
+    levels = {"T": 1000, "S": 350, "A": 100, "B": 200, "C": 400}
+    project = World(*map(flat, levels, levels.values()), T=("S", "C"), S=("A", "B")).project
+    project = project.with_entry("S", series=project.entry("S").series.between(516, 527))
+    spend = with_every_market(project, "Spend", "[T] * 2").entry("T, Spend").series
+    assert spend.values.tolist() == [2000] * 24

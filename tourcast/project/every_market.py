@@ -71,8 +71,7 @@ class _Markets:
                 return quoted(found)
             if self._project.entry(found).definition == "sum":
                 raise TourcastError(f'"{found}" has no figure for it.')
-            parts = (quoted(self._counterpart(operand, part)) for part in self.totals[market])
-            return f"max(0, {quoted(found)} - sum({', '.join(parts)}))"
+            return self._rest(operand, market)
 
         return with_names(self.text, term)
 
@@ -82,6 +81,18 @@ class _Markets:
     def has_remainder(self, total: str) -> bool:
         """Ever: spending must be whole in the years before a market was listed, too."""
         return bool(self._gaps(total).max() > _ROUNDING)
+
+    def _rest(self, operand: str, total: str) -> str:
+        terms = [self._covered(operand, part) for part in self.totals[total]]
+        return f"max(0, {quoted(self._counterpart(operand, total))} - sum({', '.join(terms)}))"
+
+    def _covered(self, operand: str, part: str) -> str:
+        """A subtotal that starts after its own parts is spelled out, or they would count twice."""
+        entry, parts = self._project.entry, self.totals.get(part, ())
+        if all(entry(each).series.start >= entry(part).series.start for each in parts):
+            return quoted(self._counterpart(operand, part))
+        rest = [self._rest(operand, part)] * self.has_remainder(part)
+        return ", ".join([*(self._covered(operand, each) for each in parts), *rest])
 
     def _gaps(self, total: str) -> Array:
         """The share of it that is in no part, for as long as all parts go on."""
