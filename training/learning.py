@@ -90,11 +90,13 @@ def _importance(features: Features, future: Array, is_invented: Mask) -> Array:
     years = np.array(_YEAR_WEIGHTS[per_year])
     years = np.where(is_invented[:, None], years.clip(_INVENTED_YEAR_WEIGHT), years)
     outcome = np.nan_to_num(future).reshape(*years.shape, -1).mean(axis=2)
-    # Errors in percent of the outcome, as planners judge them. Far ahead, where outcomes differ
-    # widely, that would favour forecasts that are much too low, so the best year stands in.
-    best = np.maximum(np.exp(features.levels.max(axis=1, keepdims=True)), outcome / 2.5)
-    size = (1 + np.where(np.arange(YEARS_AHEAD) < _NEAR_YEARS[per_year], outcome, best)) / 2
-    return years / size
+    # Errors in percent of the outcome, as planners judge them. Further ahead outcomes differ so
+    # widely that this would favour forecasts that are much too low, and the best year stands in.
+    best = np.exp(features.levels.max(axis=1, keepdims=True))
+    ahead = np.arange(YEARS_AHEAD)
+    near = np.maximum(outcome, np.where(ahead > 0, best / 2, 0))
+    size = np.where(ahead < _NEAR_YEARS[per_year], near, np.maximum(best, outcome / 2.5))
+    return years * 2 / (1 + size)
 
 
 def _first_weights(

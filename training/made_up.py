@@ -87,7 +87,7 @@ def _disguised(cases: Array, years: Array, random: Generator) -> Array:
     """Another season and other swings, so that no series can be learned by heart."""
     draw = _Draws(len(cases), random)
     season = _season(len(cases), years, random) * draw.between(0, 0.4)
-    noise = random.normal(size=cases.shape) * draw.sized(0.005, 0.1) * draw.chance(0.4)
+    noise = random.normal(size=cases.shape) * draw.sized(0.01, 0.5) * draw.chance(0.4)
     return cases ** draw.sized(0.6, 1.4) * np.exp(season + noise)
 
 

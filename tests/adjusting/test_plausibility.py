@@ -32,9 +32,9 @@ def test_a_fall_after_steep_growth():
     growing = arrivals() * 1.4 ** (np.arange(96) / 12)
     assert checked(growing) == ""
     baseline = compute_baseline(Request(series=monthly(growing), horizon=12))
-    line = 0.7 * growing[-12:]
+    line = 0.8 * growing[-12:]
     sentence = warning(baseline, line, line, baseline.forecast.paths)
-    assert sentence.startswith("The forecast for Jan 2020 to Dec 2020 is 30% below")
+    assert sentence.startswith("The forecast for Jan 2020 to Dec 2020 is 20% below")
 
 
 def test_a_slide_that_only_shows_in_later_years():

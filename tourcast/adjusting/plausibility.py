@@ -50,8 +50,10 @@ def _too_far(baseline: Baseline, line: Array) -> str:
         margin = (
             _MARGIN * _MARGIN_A_YEAR**ahead * (1 + _chance(ordinary, ticks - ahead * year, year))
         )
-        is_high = np.fmin.reduce([on_latest, *earlier]) > margin * highest_trend**ahead
-        if is_high or on_latest < lowest_trend**ahead / margin:
+        is_high = np.fmin.reduce([on_latest, *earlier]) > margin * max(highest_trend, 1) ** ahead
+        # After steady growth, even standing still is some way off.
+        least = lowest_trend**ahead if lowest_trend < 1 else min(lowest_trend**0.5, _MARGIN)
+        if is_high or on_latest < least / margin:
             span = history.calendar.display_span(ticks[0], ticks[-1])
             side = "above" if is_high else "below"
             return f"{span} is {abs(on_latest - 1):.0%} {side} the latest actual figures"
@@ -59,11 +61,11 @@ def _too_far(baseline: Baseline, line: Array) -> str:
 
 
 def _trends(series: Series, year: int) -> tuple[float, float]:
-    """The lowest and highest yearly growth of the last quarter, year and three years, or none."""
+    """The lowest and highest yearly growth of the last quarter, year and three years."""
     windows = (series.ticks[-size:] for size in (max(year // 4, 1), year, _YEARS_BEHIND * year))
-    ratios = np.array([1, *(_ratio(series.at(each), series.at(each - year)) for each in windows)])
-    ratios = ratios.clip(1 / _STEEPEST, _STEEPEST)
-    return float(np.nanmin(ratios)), float(np.nanmax(ratios))
+    ratios = np.array([_ratio(series.at(each), series.at(each - year)) for each in windows])
+    ratios = np.nan_to_num(ratios, nan=1).clip(1 / _STEEPEST, _STEEPEST)
+    return float(ratios.min()), float(ratios.max())
 
 
 def _chance(series: Series, ticks: Ticks, year: int) -> float:
