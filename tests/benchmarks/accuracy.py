@@ -1,6 +1,6 @@
 """Scores `auto` on the tourism competition and on the years after the pandemic.
 
-python -m tests.benchmarks.accuracy [--peers] [--validation]
+python -m tests.benchmarks.accuracy [--peers] [--only competition|national]
 """
 
 import argparse
@@ -8,23 +8,21 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from tests.benchmarks.cases import CALENDARS, Case, after_the_pandemic, competition
+from tests.benchmarks import fair
+from tests.benchmarks.cases import CALENDARS, after_the_pandemic, competition
 from tests.benchmarks.peers import ask_peer, print_table
 from tests.samples import SHARED
 from tourcast.forecasting import FITTING_MODULES
 from tourcast.forecasting.baseline import interval
 from tourcast.forecasting.pipeline import compute_baseline
-from tourcast.forecasting.request import Request, Training
 from tourcast.running.engine import Engine
 
 PEERS = ("SeasonalNaive", "AutoETS", "AutoTheta", "AutoARIMA")
-ORIGINS = ("2022-12", "2023-06", "2023-12", "2024-06", "2024-12")
-UNPREPARED = "Tourcast, nothing left out"
+ORIGINS = ("2023-12", "2024-06", "2024-12")
 
 
-def baselines(engine, cases, tool="Tourcast"):
-    training = Training(exclusions=() if tool == UNPREPARED else None)
-    requests = [Request(series=c.past, horizon=len(c.future), training=training) for c in cases]
+def baselines(engine, cases):
+    requests = [case.request for case in cases]
     done = {}
     for update in engine.run(compute_baseline, requests):
         done |= update.outcomes
@@ -69,12 +67,11 @@ def yearly_coverage(cases, forecasts):
     return " / ".join(f"{100 * np.mean((lo <= actual) & (actual <= hi)):.1f}" for lo, hi in bounds)
 
 
-def score_competition(engine, peers, validation):
-    sets = [competition(frequency, validation) for frequency in CALENDARS]
+def score_competition(engine, peers):
+    sets = [competition(frequency) for frequency in CALENDARS]
     ours = [baselines(engine, cases) for cases in sets]
     found = {
         "Tourcast": list(map(lines, ours)),
-        UNPREPARED: [lines(baselines(engine, cases, UNPREPARED)) for cases in sets],
         **{peer: [peer_lines(peer, cases) for cases in sets] for peer in peers},
     }
     points, intervals = [], []
@@ -94,11 +91,8 @@ def score_competition(engine, peers, validation):
 
 def score_pandemic(engine, peers):
     sets = [after_the_pandemic(origin) for origin in ORIGINS]
-    moved = [[Case(c.past.replace(start=c.past.start - 120), c.future) for c in s] for s in sets]
     found = {
-        "Tourcast": [lines(baselines(engine, cases)) for cases in sets],
-        "Tourcast, dates moved back ten years": [lines(baselines(engine, s)) for s in moved],
-        UNPREPARED: [lines(baselines(engine, cases, UNPREPARED)) for cases in sets],
+        "Tourcast": [lines([b.forecast for b in fair.baselines(engine, s)]) for s in sets],
         **{peer: [peer_lines(peer, cases) for cases in sets] for peer in peers},
     }
     rows = []
@@ -114,9 +108,10 @@ def score_pandemic(engine, peers):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", action="store_true", help="run the peers too")
-    parser.add_argument("--validation", action="store_true", help="use no test period")
+    parser.add_argument("--only", choices=("competition", "national"))
     arguments = parser.parse_args()
     with Engine(preload=FITTING_MODULES) as engine:
-        score_competition(engine, PEERS * arguments.peers, arguments.validation)
-        if SHARED.exists() and not arguments.validation:
+        if arguments.only != "national":
+            score_competition(engine, PEERS * arguments.peers)
+        if SHARED.exists() and arguments.only != "competition":
             score_pandemic(engine, (*PEERS, "Prophet") * arguments.peers)

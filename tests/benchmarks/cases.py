@@ -8,6 +8,7 @@ import pandas as pd
 from tests.samples import monthly, shared_file, shared_series
 from tourcast.core.periods import MONTHLY, QUARTERLY, YEARLY
 from tourcast.core.series import Series
+from tourcast.forecasting.request import Request
 
 CALENDARS = {"monthly": MONTHLY, "quarterly": QUARTERLY, "yearly": YEARLY}
 HOTELS = {
@@ -32,6 +33,10 @@ class Case:
     @property
     def origin(self):
         return self.past.calendar.label(self.past.last)
+
+    @property
+    def request(self):
+        return Request(series=self.past, horizon=len(self.future))
 
     @property
     def season(self):

@@ -21,12 +21,11 @@ FOLDS = (
 )
 
 
-def baselines(engine, cases, requests):
-    """For each case's request."""
+def baselines(engine, cases):
     keys = [(_fold_of(case.group), case.origin) for case in cases]
     with ThreadPoolExecutor(2) as pool:
         folders = dict(zip(sorted(set(keys)), pool.map(_trained, sorted(set(keys))), strict=True))
-    tasks = [(folders[key], request) for key, request in zip(keys, requests, strict=True)]
+    tasks = [(folders[key], case.request) for key, case in zip(keys, cases, strict=True)]
     done = {}
     for update in engine.run(baseline_with, tasks):
         done |= update.outcomes

@@ -15,7 +15,6 @@ from tests.benchmarks.peers import ask_peer, print_table
 from tourcast.forecasting import FITTING_MODULES
 from tourcast.forecasting.baseline import interval
 from tourcast.forecasting.pipeline import compute_baseline
-from tourcast.forecasting.request import Request
 from tourcast.running.engine import Engine
 
 ORIGINS = ("2023-12", "2024-06", "2024-12")
@@ -33,14 +32,10 @@ PEERS = {"Chronos-2": "peer_chronos.py", "R `ets`": "peer_ets.R"}
 NAIVE = "Seasonal naive"
 
 
-def requests(cases):
-    return [Request(series=case.past, horizon=len(case.future)) for case in cases]
-
-
 def own_lines(engine, cases):
     """(cases, 3, horizon): the line and the 80% range, over the months that are scored."""
     found = np.zeros((len(cases), 3, len(cases[0].future)))
-    for row, baseline in zip(found, fair.baselines(engine, cases, requests(cases)), strict=True):
+    for row, baseline in zip(found, fair.baselines(engine, cases), strict=True):
         lines = np.array([baseline.forecast.point, *interval(baseline.forecast.paths, 80)])
         # A forecast that starts among trailing zeros ends early: the rest counts as zero.
         row[:, : row.shape[1] - baseline.unreported] = lines[:, baseline.unreported :]
@@ -107,10 +102,10 @@ def report_speed(cases):
     theirs = ask_peer(PEERS["Chronos-2"], {"cases": [case.for_peers() for case in cases]})[
         "seconds"
     ]
-    compute_baseline(requests(cases)[0])
+    compute_baseline(cases[0].request)
     began = time.perf_counter()
-    for request in requests(cases):
-        paths = compute_baseline(request).forecast.paths
+    for case in cases:
+        paths = compute_baseline(case.request).forecast.paths
         interval(paths, 80)
     ours = time.perf_counter() - began
     row = [f"{1000 * each / len(cases):.1f}" for each in (ours, theirs)]
