@@ -19,13 +19,13 @@ from tourcast.models.learned.network import (
 from training.windows import Windows
 
 _BATCH, _DRAWN_AT_ONCE = 256, 2048
+# What each year ahead counts for, by periods in a year: in real cases, and in invented ones. The
+# real series come from decades of growth, which far ahead must not be promised to every series.
 _YEAR_WEIGHTS = {
-    12: (1, 0.5, 0.15, 0.08, 0.08),
-    4: (1, 0.8, 0.15, 0.08, 0.08),
-    1: (1, 0.8, 0.6, 0.5, 0.3),
+    12: ((1, 0.5, 0.08, 0.05, 0.05), (1, 0.5, 0.8, 0.8, 0.8)),
+    4: ((1, 0.8, 0.08, 0.05, 0.05), (1, 0.8, 0.8, 0.8, 0.8)),
+    1: ((1, 0.8, 0.6, 0.5, 0.3), (1, 0.8, 0.6, 0.5, 0.5)),
 }
-# The real series come from decades of growth. Far ahead, that must not be promised to every series.
-_INVENTED_YEAR_WEIGHT = 0.5
 _NEAR_YEARS = {12: 2, 4: 2, 1: 4}  # by periods in a year
 _RANGE_WEIGHT = 0.5
 _CARRY_OVER = 0.85  # how far a year's lasting errors move together
@@ -87,8 +87,7 @@ def _cases(windows: Windows, per_year: int, count: int, random: np.random.Genera
 def _importance(features: Features, future: Array, is_invented: Mask) -> Array:
     """(cases, years ahead). What an error of one base counts for."""
     per_year = features.periods.shape[1]
-    years = np.array(_YEAR_WEIGHTS[per_year])
-    years = np.where(is_invented[:, None], years.clip(_INVENTED_YEAR_WEIGHT), years)
+    years = np.array(_YEAR_WEIGHTS[per_year])[is_invented.astype(int)]
     outcome = np.nan_to_num(future).reshape(*years.shape, -1).mean(axis=2)
     # Errors in percent of the outcome, as planners judge them. Further ahead outcomes differ so
     # widely that this would favour forecasts that are much too low, and the best year stands in.
