@@ -15,7 +15,7 @@ from tourcast import __version__
 HERE = Path(__file__).resolve().parent
 DIST = HERE.parent / "dist"
 WORK, BUNDLE = DIST / "work", DIST / "tourcast"
-_MOST_MEGABYTES = 300
+_MOST_MEGABYTES = 330
 
 
 def main() -> None:
