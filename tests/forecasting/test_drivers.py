@@ -7,6 +7,7 @@ from pytest import approx
 from tests.samples import arrivals, monthly
 from tourcast.core.periods import DAILY
 from tourcast.core.series import Series
+from tourcast.forecasting.baseline import interval
 from tourcast.forecasting.pipeline import compute_baseline
 from tourcast.forecasting.request import Request
 
@@ -71,3 +72,15 @@ def test_days_on_sale():
     sale = series.replace(name="Sale", values=on_sale)
     point = compute_baseline(Request(series=series, horizon=60, drivers=(sale,))).forecast.point
     assert point == approx(truth[400:], rel=0.08)
+
+
+def test_the_range_allows_for_a_driver_that_is_only_forecast():
+    inside = []
+    for seed in range(16):
+        yen = wandering(seed)
+        values = arrivals(KNOWN + 12, seed + 20, noise=0.01) / yen
+        low, high = interval(forecast(values, yen[:KNOWN]).forecast.paths, 80)
+        inside.append((low <= values[KNOWN:]) & (values[KNOWN:] <= high))
+    assert 0.65 < np.mean(inside) < 0.93
+    known_low, known_high = interval(forecast(values, yen).forecast.paths, 80)
+    assert (known_high - known_low)[-1] < (high - low)[-1] / 3

@@ -11,3 +11,4 @@ class Regressor:
     values: Array  # from the history's first period to the horizon's end; a holiday's may go on
     is_holiday: bool = False
     elasticity: float | None = None  # a driver's, where the planner imposes it
+    forecast_from: int | None = None  # the place from which a driver's values are only forecasts

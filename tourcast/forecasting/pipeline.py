@@ -157,7 +157,10 @@ def _drivers(request: Request, series: Series, ticks: Ticks) -> tuple[list[Regre
                 values[last + 1 :][:MAX_HORIZON] = future.forecast.point
             if (end := int(ticks[np.isfinite(given.at(ticks))][-1])) < ticks[-1]:
                 notes.append(f"The driver {driver.name} is forecast after {display(end)}.")
-            regressors.append(Regressor(driver.name, filled(values), elasticity=elasticity))
+            doubted = end + 1 - series.start
+            regressors.append(
+                Regressor(driver.name, filled(values), elasticity=elasticity, forecast_from=doubted)
+            )
             continue
         notes.append(f"The driver {driver.name} is not used: {reason}.")
     return regressors, notes

@@ -17,7 +17,7 @@ from tourcast.models.fitting.base import (
     Spec,
     Summary,
 )
-from tourcast.models.fitting.draws import normal_draws
+from tourcast.models.fitting.draws import normal_draws, wandering_draws
 
 _GROWTH_SPREAD = 0.015  # how far lasting yearly growth differs from one destination to the next
 _GROWTH_MEMORY, _SEASON_MEMORY = 0.9, 0.7  # a year's weight, as a share of the next one's
@@ -74,7 +74,7 @@ class _GrowthFit(Fit):
         shares = self._shares[times % per_year]
         point = levels[-1] * shares * self._grown(years_on)
         draws = normal_draws(horizon, seed)
-        wander = draws.cumsum(axis=1) / np.sqrt(np.arange(1, horizon + 1))
+        wander = wandering_draws(horizon, seed)
         lasting = np.hypot(self._swing * years_on**0.5, self._growth_error * years_on)
         passing = 1.3 * self._noise / np.sqrt(np.where(shares > 0, shares, 1))
         # The two kinds of doubt share their draws, so scale their sum back to the right size.

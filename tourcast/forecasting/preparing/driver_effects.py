@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourcast.core.frozen import Array
+from tourcast.core.frozen import Array, Ticks
 from tourcast.core.periods import Calendar
 from tourcast.core.regressor import Regressor
-from tourcast.core.robust import changes, spread
+from tourcast.core.robust import changes, mean_of_known, spread
 from tourcast.forecasting.preparing.step import Finding, Setting
 
 _FEWEST_TO_LEARN, _FEWEST_TO_TEST = 6, 8  # values
@@ -28,6 +28,7 @@ class _Form:
 
 def driver_effects(setting: Setting, values: Array) -> Finding:
     effects, notes = {}, []
+    variance = np.zeros(setting.horizon)
     logs = np.log(np.where(values > 0, values, np.nan))
     for driver in setting.drivers:
         forms = _forms(driver, setting.calendar)
@@ -41,7 +42,28 @@ def driver_effects(setting: Setting, values: Array) -> Finding:
             effect = effect.clip(-_LARGEST_EFFECT, _LARGEST_EFFECT)
             effects[f"Driver: {driver.name}"] = np.exp(effect)
             logs = logs - effect[: len(values)]
-    return Finding(effects=effects, notes=tuple(notes))
+            if driver.forecast_from is not None:
+                ahead = (
+                    len(values) + np.arange(setting.horizon) + 1 - driver.forecast_from - form.lag
+                )
+                variance += _drift(effect[: len(values)], ahead.clip(0), setting.calendar) ** 2
+    doubt = np.sqrt(variance) if variance.any() else None
+    return Finding(effects=effects, notes=tuple(notes), doubt=doubt)
+
+
+def _drift(effect: Array, ahead: Ticks, calendar: Calendar) -> Array:
+    """How far the effect has strayed over so many periods: a forecast of it is no surer."""
+    cycle, longest = _cycle(calendar, len(effect)), max(len(effect) // 3, 1)
+    spans = np.unique(np.geomspace(1, longest, 20).astype(int))
+    # For a seasonal driver, whole cycles earlier are the better guide.
+    sizes = [
+        np.fmin(
+            *(mean_of_known(changes(effect, lag) ** 2) for lag in (span, -(-span // cycle) * cycle))
+        )
+        for span in spans.tolist()
+    ]
+    variances = np.interp(ahead, np.r_[0, spans], np.r_[0, np.nan_to_num(sizes)])
+    return np.sqrt(variances * np.maximum(ahead / longest, 1)).clip(0, _LARGEST_EFFECT)
 
 
 def _forms(driver: Regressor, calendar: Calendar) -> list[_Form]:

@@ -21,7 +21,7 @@ from tourcast.forecasting.preparing.step import Finding, OngoingRecovery, Settin
 from tourcast.forecasting.preparing.unreported import incomplete_period
 from tourcast.forecasting.request import Exclusion
 from tourcast.models.fitting.base import Forecast, Observed
-from tourcast.models.fitting.draws import normal_draws
+from tourcast.models.fitting.draws import normal_draws, wandering_draws
 
 _SPARSE = 0.05  # with zeros in more of the open periods than this, visitors come in ones
 _DOUBT_SEED = 7919  # apart from the models' own draws
@@ -122,6 +122,10 @@ class Prepared:
             factors = factors * _scale_to(ongoing.planned, forecast.point * factors, per_year)
         elif ongoing and not doubts_recovery:
             paths = paths * np.exp(ongoing.doubt * normal_draws(1, _DOUBT_SEED))
+        for number, finding in enumerate(self.findings, 1):
+            if finding.doubt is not None:
+                draws = wandering_draws(len(factors), _DOUBT_SEED + number)
+                paths = paths * np.exp(finding.doubt * draws)
         components = dict(forecast.components)
         whole = np.r_[self.factors[:length], factors]
         if components and not np.allclose(whole, 1):

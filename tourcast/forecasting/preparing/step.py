@@ -85,6 +85,7 @@ class Finding:
     notes: tuple[str, ...] = ()
     exclusions: tuple[Exclusion, ...] = ()  # what the planner can edit of it
     recovery: OngoingRecovery | None = None
+    doubt: Array | None = None  # (horizon,): how far its effects may be off, in logs
 
 
 Step = Callable[[Setting, Array], Finding]

@@ -20,3 +20,8 @@ def normal_draws(horizon: int, seed: int) -> Array:
     draws = np.hstack([half, -half]).T
     draws.flags.writeable = False
     return draws
+
+
+def wandering_draws(horizon: int, seed: int) -> Array:
+    """Standard normal in every period, and carried over from one to the next."""
+    return normal_draws(horizon, seed).cumsum(axis=1) / np.sqrt(np.arange(1, horizon + 1))

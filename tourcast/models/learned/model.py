@@ -9,7 +9,7 @@ from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Array
 from tourcast.core.progress import checkpoint
 from tourcast.models.fitting.base import Fit, Forecast, History, Spec, Summary
-from tourcast.models.fitting.draws import normal_draws
+from tourcast.models.fitting.draws import normal_draws, wandering_draws
 from tourcast.models.learned.features import YEARS, describe
 from tourcast.models.learned.network import NORMAL_SCORES, YEARS_AHEAD, Outlook, forward
 from tourcast.models.learned.weights import FREQUENCIES, networks_for
@@ -135,7 +135,7 @@ def _extended(outlook: Outlook, periods: int, per_year: int) -> Outlook:
 def _departures(outlook: Outlook, seed: int) -> Array:
     """(paths, periods), on the square-root scale, with the learned quantiles in every period."""
     horizon = len(outlook.level)
-    wander = normal_draws(horizon, seed).cumsum(axis=1) / np.sqrt(np.arange(1, horizon + 1))
+    wander = wandering_draws(horizon, seed)
     shocks = outlook.lasting * wander + outlook.passing * normal_draws(
         horizon, seed + _PASSING_SEED
     )
