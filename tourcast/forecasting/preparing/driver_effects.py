@@ -56,13 +56,11 @@ def _drift(effect: Array, ahead: Ticks, calendar: Calendar) -> Array:
     cycle, longest = _cycle(calendar, len(effect)), max(len(effect) // 3, 1)
     spans = np.unique(np.geomspace(1, longest, 20).astype(int))
     # For a seasonal driver, whole cycles earlier are the better guide.
-    sizes = [
-        np.fmin(
-            *(mean_of_known(changes(effect, lag) ** 2) for lag in (span, -(-span // cycle) * cycle))
-        )
-        for span in spans.tolist()
-    ]
-    variances = np.interp(ahead, np.r_[0, spans], np.r_[0, np.nan_to_num(sizes)])
+    plain, seasonal = (
+        np.array([mean_of_known(changes(effect, lag) ** 2) for lag in lags.tolist()])
+        for lags in (spans, -(-spans // cycle) * cycle)
+    )
+    variances = np.interp(ahead, np.r_[0, spans], np.r_[0, np.nan_to_num(np.fmin(plain, seasonal))])
     return np.sqrt(variances * np.maximum(ahead / longest, 1)).clip(0, _LARGEST_EFFECT)
 
 
