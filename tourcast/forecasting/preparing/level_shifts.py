@@ -57,6 +57,8 @@ def find_level_shifts(values: Array, season: int) -> list[int]:
 
 def shift_size(values: Array, place: int, season: int) -> float:
     """The new level as a multiple of the old one."""
+    if not (values > 0).any():
+        return 1
     if np.isfinite(values).sum() < 2 * season:
         season = 1
     step = _steps(without_season(values, season), max(season // 2, 2))[place]

@@ -31,6 +31,8 @@ def is_searchable(values: Array, season: int) -> bool:
     count = np.isfinite(values).sum()
     before = np.r_[np.full(season, np.nan), values][: len(values)]
     flickers = (values * before == 0) & (values + before > 0)
+    if not (values > 0).any():
+        return False
     return bool(count >= max(_FEWEST_VALUES, 3 * season) and flickers.sum() <= _FLICKERS * count)
 
 
