@@ -20,7 +20,7 @@ class NormalYear:
     def before(cls, values: Array, onset: int, per_year: int) -> "NormalYear":
         """The last year's volume, unless it was a boom, shared out as in the last few years."""
         years = _years_before(values, onset, per_year, _YEARS_OF_SHAPE)
-        shape = np.array([mean_of_known(season) for season in years.T])
+        shape = _ratio(np.nansum(years, axis=0), np.isfinite(years).sum(axis=0))
         levels = _ratio(np.nansum(years, axis=1), np.isfinite(years) @ np.nan_to_num(shape))
         return cls(onset, shape * np.fmin(levels[-1], median(levels)))
 

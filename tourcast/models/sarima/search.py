@@ -82,6 +82,9 @@ def search(
     likelihood: Likelihood, lowest: Orders, highest: Orders, criterion: Criterion
 ) -> tuple[Estimate, dict[Orders, float]]:
     """The best orders within bounds, and the criterion of each candidate tried."""
+    if lowest == highest:
+        only = estimate(likelihood, lowest, None, _FINE)
+        return only, {lowest: only.criterion(criterion, likelihood.observations)}
     estimates: dict[Orders, Estimate] = {}
     scores: dict[Orders, float] = {}
 
