@@ -7,7 +7,7 @@ import json
 
 from babel import Locale, localedata
 
-from tourcast.reading.words import CALENDAR_WORDS, UNITS, plain
+from tourcast.reading.words import CALENDAR_WORDS, COUNTRY_NAMES, UNITS, plain
 
 # Where two languages fit a file equally well, the earlier one is taken.
 FIRST = ["en", "es", "pt", "fr", "de", "it", "nl", "pl", "cs", "ru", "tr", "id"]
@@ -26,7 +26,21 @@ def month_names(locale):
     }
 
 
+def country_names():
+    """In the languages of the larger destinations, with the short names that CLDR lacks."""
+    languages = "en es fr de it pt nl pl cs hr sv nb da fi el tr ru ar id th vi ja ko zh zh_Hant"
+    names = {"uk", "us", "usa", "uae", "korea", "holland", "turkey", "czech republic", "hong kong"}
+    names |= {"macau", "macao", "great britain", "united states of america", "republic of korea"}
+    names |= {"russian federation", "viet nam", "myanmar", "米国", "英国"}
+    for language in languages.split():
+        for code, name in Locale.parse(language).territories.items():
+            if code.isalpha() and code not in ("EU", "EZ", "UN", "QO", "ZZ", "XA", "XB"):
+                names |= {plain(name), plain(name.replace("&", "and").replace("St.", "Saint"))}
+    return sorted(names)
+
+
 def main():
+    COUNTRY_NAMES.write_text("\n".join(country_names()) + "\n", encoding="utf-8")
     months, units = {}, {}
     for identifier in dict.fromkeys(FIRST + sorted(localedata.locale_identifiers())):
         locale = Locale.parse(identifier) if identifier != "root" else Locale("en")

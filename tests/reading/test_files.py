@@ -21,8 +21,8 @@ from tests.samples import DATA, shared_file
 from tourcast.core.errors import Cancelled, TourcastError
 from tourcast.core.periods import Frequency
 from tourcast.core.progress import watched_by
-from tourcast.reading import loading
 from tourcast.reading.arguments import add_read_arguments, read_options
+from tourcast.reading.cells import loading
 from tourcast.reading.source import ReadOptions
 from tourcast.reading.table import read_table
 

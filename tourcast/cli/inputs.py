@@ -17,7 +17,11 @@ PROJECT = ".tourcast"
 
 def add_input_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, xlsx, xls, ods or .tourcast"
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="CSV, xlsx, xls, ods, px, JSON-stat, zip or .tourcast",
     )
     parser.add_argument(
         "--series", action="append", default=[], metavar="NAME", help="only this (may be repeated)"
@@ -37,6 +41,8 @@ def read_inputs(options: Namespace) -> Reading:
     reading = read_files(ReadRequest(paths=options.files, options=read_options(options)))
     for note in reading.notes:
         tell(note)
+    if reading.offer:
+        tell(f"{reading.offer} To add it anyway, use --add-totals.")
     return reading
 
 

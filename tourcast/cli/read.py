@@ -19,6 +19,7 @@ _TOTALS_TOLD = 20
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_input_arguments(parser)
+    parser.add_argument("--audit", action="store_true", help="say how each number was used")
     add_output_arguments(parser, [".csv"])
 
 
@@ -33,6 +34,8 @@ def run(options: Namespace) -> None:
         added = {name for name in totals if project.entry(name).definition == "sum"}
     else:
         reading = read_inputs(options)
+        for line in reading.audit if options.audit else ():
+            tell(line)
         found = {series.name: series for series in reading.series}
         totals, added = reading.parts, set(reading.added)
     chosen = [found[name] for name in matching(options.series, found) or found]

@@ -99,7 +99,7 @@ def _matches(project: Project, reading: Reading, expected: Collection[str]) -> d
     wanted = [project.entry(name) for name in expected if not project.is_calculated(name)]
     keys = Counter(entry.source.key for entry in wanted if entry.source)
     claims = [
-        (entry, by_key.get(entry.source.key))
+        (entry, by_key.get(entry.source.key, by_key.get(entry.source.plain_key)))
         for entry in wanted
         if entry.source and keys[entry.source.key] == 1
     ]

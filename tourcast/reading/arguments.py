@@ -1,9 +1,10 @@
 """The command line's options for reading, which are the fields of `ReadOptions`."""
 
 from argparse import ArgumentParser, Namespace
+from typing import get_args
 
 from tourcast.core.periods import Frequency
-from tourcast.reading.source import ReadOptions
+from tourcast.reading.source import FiscalYear, ReadOptions
 
 _LONGER_PERIODS = {
     "day": Frequency.DAILY,
@@ -30,7 +31,7 @@ def add_read_arguments(parser: ArgumentParser) -> None:
     add("--year", type=int, help="the year of months that come without one")
     add(
         "--fiscal-year",
-        choices=("starts", "ends", "calendar", "april", "july", "october"),
+        choices=get_args(FiscalYear),
         help="whether a fiscal year is numbered by its start or its end, or when its Q1 starts",
     )
     add("--first-period", metavar="PERIOD", help="where values that have no periods begin")
@@ -41,6 +42,9 @@ def add_read_arguments(parser: ArgumentParser) -> None:
     )
     add("--text-as-missing", action="store_true", help="read text among the numbers as missing")
     add("--keep-growth", action="store_true", help="keep growth rates and running totals")
+    add("--periods-run", choices=("down", "across"), help="where a table has periods both ways")
+    add("--allow-partial", action="store_true", help="read a sheet though many numbers are unused")
+    add("--add-totals", action="store_true", help="add up rows that may overlap or differ in kind")
     add("--period-cells", metavar="RANGE", help="where the periods are, such as A2:A61 or A2:A")
     add("--value-cells", metavar="RANGE", help="where the values are")
     add("--label-cells", metavar="RANGE", help="where the names of the series are")

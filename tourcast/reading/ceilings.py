@@ -5,14 +5,8 @@ import numpy as np
 from tourcast.core.frozen import Array
 from tourcast.reading.words import Vocabulary, says_growth
 
-_says_filled = Vocabulary(
-    "occupancy occ load_factors? seat_factors? utili[sz]ation ocupa(cion|cao) occupa(tion|zione) "
-    "\\w*auslastung bezetting\\w* doluluk",
-    "稼働率 入住率 出租率 搭乗率 客座率 점유율 탑승률",
-)
-_says_share = Vocabulary("shares? proportion anteil")
-_says_percent = Vocabulary("percent\\w* per_cent pct prozent porcentaje pourcentage", "%")
-_says_unbounded = Vocabulary("inflation index prices? of_(19|20)\\d\\d recovery")
+_says_filled, _says_share = Vocabulary("filled"), Vocabulary("share")
+_says_percent, _says_unbounded = Vocabulary("percent"), Vocabulary("unbounded")
 
 
 def usual_ceiling(label: str, values: Array) -> float | None:

@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from tourcast.core.errors import TourcastError
 from tourcast.core.limits import MAX_ADDED_TOTALS
 from tourcast.core.progress import checkpoint
 from tourcast.core.series import Kind, Series
-from tourcast.reading.blocks import Block, find_blocks
 from tourcast.reading.ceilings import usual_ceiling
-from tourcast.reading.cube import Cube, build_cube, check_series_count, growth_note, is_growth
-from tourcast.reading.keys import find_roles
-from tourcast.reading.loading import PASTE, load_sheets
-from tourcast.reading.marks import marked_sheets
+from tourcast.reading.cells.loading import PASTE, load_sheets
+from tourcast.reading.cells.sheet import Cell, Sheet, check_series_count
+from tourcast.reading.extract import Cube, extract
+from tourcast.reading.layouts.marks import marked_sheets
+from tourcast.reading.layouts.outlines import with_parted_texts
+from tourcast.reading.layouts.scoring import Scored, chosen
+from tourcast.reading.layouts.seasons import with_own_period, with_seasons
 from tourcast.reading.names import series_names
-from tourcast.reading.outlines import with_parted_texts
-from tourcast.reading.resampling import resampled
+from tourcast.reading.periods.resampling import resampled
+from tourcast.reading.periods.timeline import gap_notes
+from tourcast.reading.pieces import Piece, gathered, joined, pieces_of
 from tourcast.reading.result import Reading
-from tourcast.reading.series_pieces import Piece, gathered, joined, pieces_of
-from tourcast.reading.sheet import Cell, Sheet
+from tourcast.reading.sifting import without_restated
 from tourcast.reading.source import ReadOptions, ReadRequest, Source
-from tourcast.reading.timeline import gap_notes
 from tourcast.reading.with_totals import totalled
 
 _NUMBERS_WORTH_A_NOTE = 24
@@ -37,43 +40,54 @@ class Reader:
         self._sheets, self._options = sheets, options
         self._files = tuple(dict.fromkeys(sheet.file for sheet in sheets))
         self._notes: list[str] = []
-        self.blocks: list[Block] = []
-        self.cubes: list[Cube] = []
+        self._cubes: list[Cube] = []
+        self.readings: dict[tuple[str, str], Scored] = {}  # by file and sheet
         self.key_columns: dict[str, None] = {}  # in order, like a set
 
     def read(self) -> Reading:
         options = self._options
-        sheets = marked_sheets(self._sheets, options)
+        sheets = with_seasons(marked_sheets(self._sheets, options))
         for place, sheet in enumerate(sheets):
             checkpoint(0.3 + 0.4 * place / len(sheets))
+            self._notes += sheet.notes
             self._read_sheet(sheet)
-        # Titles hold periods too, so cells are cut up only where nothing else gives a table.
-        found = {cube.block.sheet.file for cube in self.cubes}
-        for sheet in [sheet for sheet in sheets if sheet.file not in found]:
-            self._read_sheet(with_parted_texts(sheet))
+        # Titles hold periods too, so they are looked at only where nothing else gives a table.
+        for recast in (with_parted_texts, with_own_period):
+            found = {cube.region.sheet.file for cube in self._cubes}
+            for sheet in [sheet for sheet in sheets if sheet.file not in found]:
+                if (other := recast(sheet)) is not sheet:
+                    self._read_sheet(other)
         self._check_found()
-        read = {block.sheet.title for block in self.blocks}
-        self._notes += [
-            f"{sheet.title} has numbers but no periods, and was left out."
-            for sheet in sheets
-            if sheet.title not in read
-            and (sheet.kinds == Cell.NUMBER).sum() >= _NUMBERS_WORTH_A_NOTE
-        ]
-        groups = self._wanted(
-            gathered([t for cube in self.cubes for t in pieces_of(cube, options)])
-        )
+        self._note_unread(sheets)
+        pieces = [piece for cube in self._cubes for piece in pieces_of(cube, options)]
+        if not options.keep_growth:
+            pieces = without_restated(pieces, self._notes)
+        groups, is_revised = gathered(pieces, self._cubes)
+        # An index sheet has a single date for each of its rows.
+        groups = [each for each in groups if each[1:] or not each[0].cube.is_listing] or groups
         check_series_count(", ".join(self._files), len(groups))
-        return self._with_totals(list(self._series(groups)), [group[0] for group in groups])
+        series = list(self._series(groups, is_revised))
+        return self._with_totals(series, groups)
 
-    def _with_totals(self, series: list[Series], pieces: list[Piece]) -> Reading:
+    def _note_unread(self, sheets: list[Sheet]) -> None:
+        shown = {sheet.title for sheet in sheets}
+        for sheet in self._sheets:
+            count = (sheet.kinds == Cell.NUMBER).sum()
+            if sheet.title not in shown:
+                if count and self._options.sheet is None:
+                    self._notes.append(f"{sheet.title} is hidden, and was left out.")
+            elif (sheet.file, sheet.name) not in self.readings and count >= _NUMBERS_WORTH_A_NOTE:
+                self._notes.append(f"{sheet.title} has numbers but no periods, and was left out.")
+
+    def _with_totals(self, series: list[Series], groups: list[list[Piece]]) -> Reading:
         """The totals that are added come first."""
-        found, size = totalled(series, pieces), len(series)
+        found, size = totalled(series, groups, self._options.add_totals), len(series)
         if found.is_cut_short:
             self._notes.append(
                 f"The finest crossings of the keys have no totals: {MAX_ADDED_TOTALS:,} are added "
                 "at most. To get them, group by fewer columns."
             )
-        series, pieces = series + found.series, pieces + found.pieces
+        series, pieces = series + found.series, [group[0] for group in groups] + found.pieces
         names = series_names(pieces)
         order = [*range(size, len(series)), *range(size)]
         files = tuple(file for file in self._files if file != PASTE)
@@ -87,23 +101,28 @@ class Reader:
             tuple(notes),
             {names[total]: tuple(names[p] for p in at) for total, at in found.parts.items()},
             frozenset(names[size:]),
+            tuple(f"{each.sheet.title}: {each.audit.summary}" for each in self.readings.values()),
+            found.offer,
         )
 
     def _read_sheet(self, sheet: Sheet) -> None:
-        blocks = find_blocks(sheet, self._options)
-        self.blocks += blocks
-        for block in blocks:
-            checkpoint()
-            roles = find_roles(block)
-            self.key_columns |= dict.fromkeys(key.name for key in roles.keys)
-            if cube := build_cube(block, roles, self._options, len(blocks) == 1):
-                self.cubes.append(cube)
+        best, question = chosen(sheet, self._options)
+        if best.layouts:
+            self.readings[sheet.file, sheet.name] = best
+        if question:
+            raise question
+        for layout in best.layouts:
+            self.key_columns |= dict.fromkeys(layout.roles.groupable)
+            if cube := extract(layout, self._options):
+                self._cubes.append(cube)
                 self._notes += cube.notes
 
     def _check_found(self) -> None:
         for file in self._files or ("the file",):
-            if not any(cube.block.sheet.file == file for cube in self.cubes):
+            if not any(cube.region.sheet.file == file for cube in self._cubes):
                 sheets = [sheet for sheet in self._sheets if sheet.file == file]
+                if notes := [note for sheet in sheets for note in sheet.notes]:
+                    raise TourcastError(notes[0])
                 if not any((sheet.kinds == Cell.NUMBER).any() for sheet in sheets):
                     raise TourcastError(f"There are no numbers in {file}.")
                 raise TourcastError(
@@ -115,24 +134,15 @@ class Reader:
                 choice = ", ".join(self.key_columns) or "none"
                 raise TourcastError(f'"{name}" is no column to group by; the file has {choice}.')
 
-    def _wanted(self, groups: list[list[Piece]]) -> list[list[Piece]]:
-        """Without growth rates, and without an index sheet, whose rows have one date each."""
-        longer = [group for group in groups if len(group) > 1 or not group[0].cube.is_listing]
-        groups = longer or groups
-        texts = {text for group in groups for text in (*group[0].labels, *group[0].context)}
-        growth = {text for text in texts if is_growth((text,))}
-        plain = [g for g in groups if growth.isdisjoint((*g[0].labels, *g[0].context))]
-        if self._options.keep_growth or not 0 < len(plain) < len(groups):
-            return groups
-        self._notes.append(growth_note(sorted(growth)))
-        return plain
-
-    def _series(self, groups: list[list[Piece]]) -> Iterator[Series]:
+    def _series(self, groups: list[list[Piece]], is_revised: bool) -> Iterator[Series]:
+        revisions: list[str] = []
         options, names = self._options, series_names([group[0] for group in groups])
         for place, (group, name) in enumerate(zip(groups, names, strict=True)):
             checkpoint(0.7 + 0.3 * place / len(groups))
-            calendar, start, values = joined(group, options)
+            calendar, start, values = joined(group, options, revisions, is_revised)
             kind, unit = group[0].kind_and_unit
+            if group[0].cube.layout.roles.is_list and kind is Kind.COUNT:
+                values = np.nan_to_num(values)
             series = Series.checked(
                 name=name,
                 calendar=calendar,
@@ -145,3 +155,4 @@ class Reader:
                 keys=(*group[0].coarser, *group[0].labelled) if groups[1:] else (),
             )
             yield resampled(series, options.per, options.combine) if options.per else series
+        self._notes += revisions[:1]

@@ -8,8 +8,8 @@ from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Array
 from tourcast.core.periods import MONTHLY, QUARTERLY, YEARLY, Calendar, Times
 from tourcast.core.series import Series
-from tourcast.reading import timeline
 from tourcast.reading.ceilings import usual_ceiling
+from tourcast.reading.periods import timeline
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,31 +8,32 @@ import numpy as np
 from tourcast.core.errors import TourcastError
 from tourcast.core.graph import longest_wait
 from tourcast.reading import words
-from tourcast.reading.cube import Cube
-from tourcast.reading.keys import Key, combined
+from tourcast.reading.extract import Cube
+from tourcast.reading.layouts.layout import Key, combined
 from tourcast.reading.sums.adding import awaited, known_sums_by, sums_by
 from tourcast.reading.sums.members import members_of
 
 
-def grouped(cube: Cube, names: Sequence[str]) -> Cube:
+def grouped(cube: Cube, names: Sequence[str], is_forced: bool) -> Cube:
     """The cube with only the named keys. Over the others it takes their total, or makes one."""
     wanted = {name.casefold() for name in names}
     for key in [key for key in cube.keys if key.name.casefold() not in wanted][::-1]:
-        cube = _without(cube, key)
+        cube = _without(cube, key, is_forced)
     return cube
 
 
-def _without(cube: Cube, key: Key) -> Cube:
+def _without(cube: Cube, key: Key, is_forced: bool) -> Cube:
     place = cube.keys.index(key)
     codes, others = cube.members[:, place], np.delete(cube.members, place, axis=1)
     groups, count = combined(list(others.T), len(others))
-    members = members_of(replace(key, codes=codes), cube.values[:, 0], groups, cube.is_records)
-    if members.obstacle and not members.totals:
+    key_by_group, values = replace(key, codes=codes), cube.values[:, 0]
+    members = members_of(key_by_group, values, groups, cube.is_records, cube.is_counted)
+    if members.obstacle and not (members.totals or is_forced):
         raise TourcastError(f'Group by "{key.name}" too, because {members.obstacle}.')
     is_added = members.chosen(codes, groups)
     values, into = cube.values[is_added], groups[is_added]
     sums = known_sums_by(into, values, count)
-    is_rate = np.array([words.says_rate(" ".join(each.about)) for each in cube.measures])
+    is_rate = np.array([words.names_rate(" ".join(each.about), True) for each in cube.measures])
     sums[:, is_rate] /= np.maximum(sums_by(into, np.isfinite(values), count)[:, is_rate], 1)
     if not cube.is_records:
         wait = (cube.ticks[:-1] >= cube.ticks[-1] - longest_wait(cube.calendar)).sum()

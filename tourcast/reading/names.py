@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from pathlib import PurePath
 
 from tourcast.reading import words
-from tourcast.reading.headings import is_about_the_file, is_code, without_years
-from tourcast.reading.loading import PASTE
-from tourcast.reading.series_pieces import Piece
+from tourcast.reading.cells.loading import PASTE
+from tourcast.reading.layouts.headings import is_about_the_file, is_code, without_years
+from tourcast.reading.pieces import Piece
 from tourcast.reading.words import TOTAL
 
 _LONGEST_PART = 48
 _LONG_ASIDE = re.compile(r" \([^()]{25,}\)")
+_FIELD = re.compile(r"([A-Z][a-z]+){2,}\d*|[Tt]ext[Bb]ox\d+")  # left in by a report writer
 _NO_NAME = re.compile(
     r"(sheet|data|table?|tabelle|hoja|feuil|foglio|planilha|t)? ?\d*", re.IGNORECASE
 )
@@ -42,24 +43,24 @@ def _own_name(parts: list[str], piece: Piece) -> str:
     brief = (_LONG_ASIDE.sub("", part) for part in parts if part)
     name = ", ".join(dict.fromkeys(brief))
     if len(parts) == 1 and not piece.cube.keys and words.says_value(name):
-        return max(filter(_is_telling, piece.cube.constants), key=len, default=name)
+        return max(filter(_is_telling, piece.cube.layout.roles.constants), key=len, default=name)
     if name:
         return name
     if piece.cube.keys:
         return TOTAL
-    block = piece.cube.block
-    titles = [title for title in block.titles if not is_about_the_file(title)]
+    region = piece.cube.region
+    titles = [title for title in region.titles if not is_about_the_file(title)]
     titles = titles if piece.context else titles[::-1]  # among several tables, the nearest
-    texts = map(without_years, (*piece.cube.constants, *titles, block.sheet.name))
+    texts = map(without_years, (*piece.cube.layout.roles.constants, *titles, region.sheet.name))
     telling = (text for text in texts if _is_telling(text) and len(text) <= 80)
     return next(
-        telling, "Pasted series" if block.sheet.file == PASTE else PurePath(block.sheet.file).stem
+        telling, "Pasted series" if region.sheet.file == PASTE else PurePath(region.sheet.file).stem
     )
 
 
 def _is_telling(text: str) -> bool:
     is_time = words.says_date(text) or all(map(words.unit_of_time, words.plain(text).split()))
-    return not (_NO_NAME.fullmatch(text) or is_code(text) or is_time)
+    return not (_NO_NAME.fullmatch(text) or _FIELD.fullmatch(text) or is_code(text) or is_time)
 
 
 def _telling_context(contexts: list[tuple[str, ...]]) -> list[list[str]]:

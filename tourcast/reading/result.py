@@ -16,6 +16,8 @@ class Reading:
     notes: tuple[str, ...] = ()  # about the files; each series has notes of its own
     parts: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by the name of their total
     added: frozenset[str] = frozenset()  # the totals that are not in the files
+    audit: tuple[str, ...] = ()  # for each sheet, how its numbers were used
+    offer: str = ""  # why a total was not added, where `add_totals` would add it
 
     def only(self, names: Collection[str]) -> "Reading":
         """The same reading, cut down to some of its series."""
@@ -27,6 +29,8 @@ class Reading:
             self.notes,
             parts,
             self.added.intersection(parts) - partial,
+            self.audit,
+            self.offer,
         )
 
 

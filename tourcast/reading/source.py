@@ -7,6 +7,25 @@ from pydantic import Field
 
 from tourcast.core.frozen import Frozen
 from tourcast.core.periods import Frequency, PeriodText
+from tourcast.reading.words import without_notes
+
+FiscalYear = Literal[
+    "starts",
+    "ends",
+    "calendar",
+    "april",
+    "july",
+    "october",
+    "last-april",
+    "last-july",
+    "last-october",
+]
+REPEAT_ANSWERS: dict[str | bool, str] = {
+    "last": "Keep the last",
+    "first": "Keep the first",
+    "sum": "Add them up",
+    "mean": "Average them",
+}
 
 
 class ReadOptions(Frozen):
@@ -16,11 +35,14 @@ class ReadOptions(Frozen):
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     year: int | None = Field(None, ge=1000, le=2999)  # for months that come without one
     # What its number stands for or, for the numbered quarters of 2019/20, the month it starts in.
-    fiscal_year: Literal["starts", "ends", "calendar", "april", "july", "october"] | None = None
+    fiscal_year: FiscalYear | None = None
     first_period: PeriodText | None = None  # for values that come without periods
     repeats: Literal["sum", "mean", "first", "last"] | None = None
     text_as_missing: bool = False
     keep_growth: bool = False  # growth rates and running totals are otherwise left out
+    periods_run: Literal["down", "across"] | None = None
+    allow_partial: bool = False  # though many of a sheet's numbers have no explanation
+    add_totals: bool = False  # even over rows that are not shown to be parts of one whole
     group_by: tuple[str, ...] | None = None  # key columns of a long table; None is all of them
     per: Frequency | None = None
     combine: Literal["sum", "mean"] | None = None  # None: counts are summed, rates averaged
@@ -43,3 +65,8 @@ class Source(Frozen):
     files: tuple[str, ...]  # names only, never folders: projects get sent on
     options: ReadOptions = ReadOptions()
     key: str  # identifies the series within those files, whatever it is renamed to
+
+    @property
+    def plain_key(self) -> str:
+        """Without the note markers that 0.1.0 left in it."""
+        return " | ".join(map(without_notes, self.key.split(" | ")))

@@ -7,12 +7,12 @@ import numpy as np
 
 from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Array
-from tourcast.reading.loading import load_file
-from tourcast.reading.marks import marked_sheets
+from tourcast.reading.cells.loading import load_file
+from tourcast.reading.cells.sheet import Cell, column_letters
+from tourcast.reading.cells.values import read_values
+from tourcast.reading.layouts.marks import marked_sheets
 from tourcast.reading.names import numbered
-from tourcast.reading.sheet import Cell, column_letters
 from tourcast.reading.source import ReadOptions
-from tourcast.reading.values import read_values
 
 
 class Table(NamedTuple):

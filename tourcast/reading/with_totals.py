@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from tourcast.core.limits import MAX_ADDED_TOTALS, MAX_SERIES
 from tourcast.core.series import Kind, Series
-from tourcast.reading.series_pieces import Piece
+from tourcast.reading.periods.timeline import gap_notes, trimmed
+from tourcast.reading.pieces import Piece
 from tourcast.reading.sums.levels import Added, Totals
+from tourcast.reading.sums.members import is_measure
 from tourcast.reading.sums.table import Table
-from tourcast.reading.timeline import gap_notes, trimmed
 from tourcast.reading.words import TOTAL
 
 
@@ -20,9 +21,13 @@ class Totalled:
     pieces: list[Piece] = field(default_factory=list)
     parts: dict[int, list[int]] = field(default_factory=dict)
     is_cut_short: bool = False
+    offer: str = ""
 
 
-def totalled(series: list[Series], pieces: list[Piece]) -> Totalled:
+def totalled(series: list[Series], groups: list[list[Piece]], is_forced: bool) -> Totalled:
+    pieces = [group[0] for group in groups]
+    # Where some series of a table were joined to those of another kind, the rest make no whole.
+    broken = {id(p.cube) for g in groups for p in g if _key_names(p) != _key_names(g[0])}
     tables = defaultdict(list)
     for place, (each, piece) in enumerate(zip(series, pieces, strict=True)):
         if each.kind is Kind.COUNT:
@@ -30,18 +35,32 @@ def totalled(series: list[Series], pieces: list[Piece]) -> Totalled:
     found, room = Totalled(), min(MAX_ADDED_TOTALS, MAX_SERIES - len(series))
     for places in (each for each in tables.values() if each[1:]):
         cube = pieces[places[0]].cube
-        listed = [key.name for key in (*cube.keys, *cube.coarser)]
-        table = Table([series[place] for place in places], listed, cube.is_records)
+        listed = [key.name for key in (*cube.keys, *cube.layout.roles.coarser)]
+        if id(cube) in broken or cube.region.sheet.is_turned:
+            listed = []
+        measures = {key.name for key in cube.keys if is_measure(key, cube.is_counted)}
+        listed = [name for name in listed if name not in measures]
+        own = [series[place] for place in places]
+        table = Table(own, listed, cube.is_records, cube.is_counted, is_forced)
+        for open_one in (dimension for dimension in table.dimensions if dimension.doubt):
+            name, doubt = open_one.key.name, open_one.doubt
+            found.offer = f'No total was added over "{name}", because {doubt}.'
         totals = Totals(table, room - len(found.series))
         uses = Counter(member for key in table.keys for member in key.members)
         for added in totals.added:
             piece = pieces[places[added.rows[0]]]
             places.append(len(series) + len(found.series))
             found.series.append(_series(table, added))
-            found.pieces.append(replace(piece, labels=_labels(table, added, piece, uses)))
+            found.pieces.append(
+                replace(piece, labels=_labels(table, added, piece, uses), known_by=())
+            )
         found.parts |= {places[row]: [places[p] for p in at] for row, at in totals.parts.items()}
         found.is_cut_short |= totals.is_cut_short
     return found
+
+
+def _key_names(piece: Piece) -> list[str]:
+    return [name for name, _ in piece.labelled]
 
 
 def _series(table: Table, added: Added) -> Series:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -11,12 +12,17 @@ from typing import Any
 from tourcast.core.assets import RESOURCES
 
 CALENDAR_WORDS = RESOURCES / "calendar_words.json"
+COUNTRY_NAMES = RESOURCES / "country_names.txt"
 TOTAL = "Total"
 UNITS = ("year", "quarter", "month", "week", "day", "hour")
 
 _ACCENTS = re.compile("[\u0300-\u036f\u200b-\u200f\ufeff]")
 _SEPARATORS = re.compile(r"[\s_.,;:/\\()\[\]*'’\"–—-]+")
-_YEAR = re.compile(r"\d{4}")
+_YEAR = re.compile(r"\d{4}( ?\(\w\))?")
+_NOTE = re.compile(
+    r"^[-–*•] +| ?\[(?i:(foot)?notes?) [\d, ]+\]"
+    r"|(?<=[^\W\d]) ?\*+$|(?<=\)) \([a-e]\)$|(?<=[^\W\d]{3})([¹²³⁴†‡]+⁾?| \d[/)]| ?\([a-e]\))+$"
+)
 _IN_USE = {"sept": 9, "mrz": 3, "mrt": 3, "maerz": 3, "setiembre": 9, "fev": 2, "jui": 6}
 _UNITS_IN_USE = {
     **dict.fromkeys(("yr", "fy", "annee", "anio", "연도", "년도", "年份", "年度", "年別"), "year"),
@@ -72,17 +78,24 @@ def unit_of_time(header: str) -> str | None:
     return units.pop() if len(units) == 1 and None not in units else known.get(whole)
 
 
-class Vocabulary:
-    """Words that are matched whole, and signs that are matched anywhere, as in Chinese."""
+@cache
+def _table_words() -> dict[str, dict[str, str]]:
+    text = (RESOURCES / "table_words.toml").read_text(encoding="utf-8")
+    return tomllib.loads(text.replace("CURRENCY", CURRENCIES))
 
-    def __init__(self, words: str, signs: str = "") -> None:
-        whole = "|".join(words.split()).replace("_", " ")
-        self._source = "|".join([rf"\b(?:{whole})\b", *signs.split()])
+
+class Vocabulary:
+    """One section of table_words.toml."""
+
+    def __init__(self, section: str) -> None:
+        self._section = section
         self._matches = lru_cache(maxsize=32_768)(lambda text: self._pattern.search(plain(text)))
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        return re.compile(self._source)
+        entry = _table_words()[self._section]
+        whole = "|".join(entry["words"].split()).replace("_", " ")
+        return re.compile("|".join([rf"\b(?:{whole})\b", *entry.get("signs", "").split()]))
 
     def __call__(self, text: str) -> bool:
         return self._matches(text) is not None
@@ -91,89 +104,93 @@ class Vocabulary:
         return self._pattern.sub("", plain(text)).strip()
 
 
-says_total = Vocabulary(
-    "(grand_|sub_?)?totals? tota(le|les|is|al|lt|li|ux) all sum summe (ins)?gesamt\\w* zusammen "
-    "todos todas ensemble overall world toplam ukupno skupaj razem ogołem celkem spolu osszesen "
-    "yhteensa i_alt kokku jumlah всего итого общо συνολο 계 전체 รวม ^t$ ^tot$ ^both",
-    "[総总總合][数數計计] 計$ 총계 합계 소계",
-)
-says_growth = Vocabulary(
-    "changes? chg growth yoy y_o_y y_y mom m_m qoq ytd year_to_date year_on_year cumul\\w* "
-    "running_total diff(erence)? increase vs var varia(tion|cion|cao|zione)\\w* veranderung\\w* "
-    "evolution crescimento crecimiento a[ck]umul\\w* kumul\\w* pch degisim",
-    "伸率 増減 前年比 同月比 累計 累计 同比 环比 增长 증감 성장률 누계 δ$",
-)
-says_economy = Vocabulary("gdp pib bip cpi prices? inflation population income wages?")
-says_rate = Vocabulary(
-    "rates? ratio occupancy occ prices? fares? adr revpar index indice cpi percent\\w* per_cent "
-    "pct pc share average avg mean median load_factor temperature exchange fx inflation "
-    "(gdp|pib|bip)_(growth|change) per_(capita|night|room|visitor|guest|person|worker) "
-    "ta[sx]a taux tasso ocupa(cion|cao) occupation auslastung precio preco prix preis\\w* "
-    f"({CURRENCIES})_?({CURRENCIES})",
-    "% 率 指数 平均 률 율 지수 평균",
-)
-says_visitors = Vocabulary(
-    "arrivals? visitors? visits tourists? passengers? pax guests? travell?ers? viajeros? "
-    "turistas? chegadas llegadas arrivees arrivi ankunfte gaste"
-)
-says_other_measure = Vocabulary(
-    "\\w*nights? stays pernoctaciones dormidas nuitees presenze spend\\w* revenues? "
-    "receipts expenditure sales rooms? beds? bedpl establishments flights seats movements cargo "
-    "freight tonnes adjusted trend forecast budget target (ue?b|ov)erna(cht|tt)\\w* "
-    "logiernachte yopymiset geceleme nocleg\\w*",
-    "泊 过夜 숙박",
-)
-says_measure_column = Vocabulary(
-    "units? uom measures? indi[ck]ator\\w* indic \\w*variabels? variables? "
-    "metrics? series statistics? concepts? "
-    "contents item adj adjustment scenario unidad indicador merkmal tabellinnehall tiedot onderwerp"
-)
-says_region = Vocabulary(
-    "^(total_)?((north|south|east|west)(ern|east|west)?_|central_|latin_)?"
-    "(europ[ea]|asi[ae]|(?<!south_)africa|afrique|americas?|oceania)(_total)?$ "
-    "^(eu|ea)(\\d\\d.*)?$ ^(middle_east|caribbean|oecd|asean|scandinavia|benelux|overseas)$ "
-    "euro_area european_union schengen "
-    "nordics? baltics? gcc ^(?!other|rest|all|total).*_countries$"
-)
-says_part = Vocabulary("of_which thereof davon darunter dont di_cui waarvan ^incl", "うち 其中")
-says_value = Vocabulary("^obs_value ^value$ ^valor$ ^valeur$ ^valore$ ^wert$ ^v4_\\d$")
-says_code = Vocabulary(
-    "^index$ ^rank$ id code codigo cod key ^no$ ^nr$ ^row$ ^unnamed zip", "^#$ コード 代[码碼] 코드"
-)
-says_unit = Vocabulary(
-    "^(in_)?(numbers?|persons?|people|count|units?|thousands?|millions?|000s?|percent|anzahl)$",
-    "^%$",
-)
-says_remark = Vocabulary("flags? status notes? comments? remarks? footnotes? symbol")
-says_issue = Vocabulary(
-    "as_of run_?date", "update extract exported generated created release publish"
-)
-says_date = Vocabulary("dates? time period[oe]? datum fecha data zeit ds", "年月 日付 日期")
+says_total = Vocabulary("total")
+says_growth = Vocabulary("growth")
+says_also_a_name = Vocabulary("also_a_name")
+says_economy = Vocabulary("economy")
+says_rate = Vocabulary("rate")
+says_visitors = Vocabulary("visitors")
+says_other_measure = Vocabulary("other_measure")
+says_measure_column = Vocabulary("measure_column")
+says_region = Vocabulary("region")
+says_part = Vocabulary("part")
+says_value = Vocabulary("value")
+says_code = Vocabulary("code")
+says_unit = Vocabulary("unit")
+says_remark = Vocabulary("remark")
+says_issue = Vocabulary("issue")
+says_date = Vocabulary("date")
+says_running = Vocabulary("running")
+says_moving = Vocabulary("moving")
+says_price = Vocabulary("price")
+says_price_of_things = Vocabulary("price_of_things")
+says_count = Vocabulary("count")
+says_division = Vocabulary("division")
+says_rest = Vocabulary("rest")
+says_fiscal = Vocabulary("fiscal")
+says_this_year = Vocabulary("this_year")
+says_last_year = Vocabulary("last_year")
 
 
 def is_plain_total(label: str) -> bool:
     return says_total(label) and not says_visitors.remove(says_total.remove(label))
 
 
+def says_restated(label: str) -> bool:
+    return (says_growth(label) and not says_also_a_name(label)) or says_running(label)
+
+
+@lru_cache(maxsize=4096)
+def names_rate(label: str, is_count: bool = False) -> bool:
+    """Where the figures could be counts, "Full price tickets" are tickets."""
+    return says_rate(label) or (
+        says_price(label) and not (is_count and says_price_of_things(label))
+    )
+
+
+def names_count(label: str) -> bool:
+    return says_visitors(label) or says_count(label)
+
+
+@cache
+def countries() -> frozenset[str]:
+    return frozenset(COUNTRY_NAMES.read_text(encoding="utf-8").splitlines())
+
+
+@lru_cache(maxsize=4096)
+def without_notes(label: str) -> str:
+    return _NOTE.sub("", label).strip() or label
+
+
+def unmarked(labels: Iterable[str]) -> dict[str, str]:
+    """Each without its note markers, unless they tell it from another, as a hotel's stars do."""
+    bare = {label: without_notes(label) for label in labels}
+    uses = Counter(bare.values())
+    return {old: new if uses[new] == 1 or "[" in old else old for old, new in bare.items()}
+
+
+@lru_cache(maxsize=4096)
 def names_periods(header: str) -> bool:
     return bool(unit_of_time(header) or says_date(header))
 
 
-_SCALES = {
-    "thousands": Vocabulary("thousands? 000s? 1000s? ths miles milliers tausend", "千人 천명"),
-    "millions": Vocabulary("millions? millones milhoes mn mio", "百万"),
-}
+_SCALES = {scale: Vocabulary(scale) for scale in ("thousands", "millions")}
+
+
+def says_scale(label: str) -> bool:
+    return any(says(label) for says in _SCALES.values())
 
 
 def unit_in(labels: Iterable[str]) -> str:
     """The unit that the first telling label names."""
-    for label in labels:
-        if "%" in label or re.search(r"\b(percent\w*|per cent|pct)\b", plain(label)):
-            return "%"
-        bracket = re.search(r"[(\[]([^()\[\]\d]{1,20})[)\]]\s*$", label)
-        for scale, says_scale in _SCALES.items():
-            if says_scale(label):
-                return scale
-        if currency := re.search(r"[$€£¥]|\b(USD|EUR|GBP|JPY)\b", bracket[1] if bracket else ""):
-            return currency[0]
-    return ""
+    return next(filter(None, map(_unit, labels)), "")
+
+
+@lru_cache(maxsize=4096)
+def _unit(label: str) -> str:
+    if "%" in label or re.search(r"\b(percent\w*|per cent|pct)\b", plain(label)):
+        return "%"
+    bracket = re.search(r"[(\[]([^()\[\]\d]{1,20})[)\]]\s*$", label)
+    currency = re.search(r"[$€£¥]|\b(USD|EUR|GBP|JPY)\b", bracket[1] if bracket else "")
+    scales = (scale for scale, says in _SCALES.items() if says(label))
+    return next(scales, currency[0] if currency else "")

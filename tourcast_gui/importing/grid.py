@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
+from tourcast.reading.cells.sheet import column_letters
 from tourcast.reading.preview import Role, SheetPreview
-from tourcast.reading.sheet import column_letters
 from tourcast_gui.widgets import formatting, theme
 from tourcast_gui.widgets.table import ROOT, Index
 

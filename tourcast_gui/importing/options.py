@@ -7,14 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from tourcast.core.periods import Frequency
-from tourcast.reading.cube import REPEAT_ANSWERS
-from tourcast.reading.source import ReadOptions
+from tourcast.reading.source import REPEAT_ANSWERS, ReadOptions
 from tourcast_gui.widgets.fields import Choice, TextEdit
 from tourcast_gui.widgets.formatting import caption
 from tourcast_gui.widgets.layout import Fold, boxed, column, empty, form, row
 from tourcast_gui.widgets.text import Label
 
 _AUTO = ("Automatic", None)
+_STARTS = ("april", "july", "october")
 _PER = [(f"Make {each}", each) for each in list(Frequency)[-2::-1]]
 _CHOICES: dict[str, tuple[str, list[tuple[str, Any]]]] = {
     "per": ("Periods", [("As in the file", None), *_PER]),
@@ -35,9 +35,11 @@ _CHOICES: dict[str, tuple[str, list[tuple[str, Any]]]] = {
             ("Named by start", "starts"),
             ("Named by end", "ends"),
             ("None", "calendar"),
-            *((f"Q1 starts in {month.title()}", month) for month in ("april", "july", "october")),
+            *((f"Q1 starts in {month.title()}", month) for month in _STARTS),
+            *((f"Q1 in {month.title()} before", f"last-{month}") for month in _STARTS),
         ],
     ),
+    "periods_run": ("Periods run", [_AUTO, ("Down", "down"), ("Across", "across")]),
 }
 _TEXTS = {
     "year": ("Year", "If the file has none"),
@@ -46,6 +48,8 @@ _TEXTS = {
 _TICKS = {
     "text_as_missing": "Read text among the numbers as missing",
     "keep_growth": "Keep growth rates and running totals",
+    "allow_partial": "Read a sheet though many of its numbers are unused",
+    "add_totals": "Add up rows that may overlap or differ in kind",
 }
 
 
@@ -62,6 +66,7 @@ class OptionsForm(QWidget):
         for name, tick in self.ticks.items():
             tick.clicked.connect(lambda is_on, name=name: self._edit(name, is_on))
         self.keys: dict[str, QCheckBox] = {}
+        self._usual: set[str] | None = None
         self._key_grid = QGridLayout()
         self._grouping = boxed(column(Label("One series for each"), self._key_grid, spacing=3))
 
@@ -71,7 +76,7 @@ class OptionsForm(QWidget):
             )
 
         rarer = row(
-            pair("decimal", "date_order", "year"),
+            pair("decimal", "date_order", "year", "periods_run"),
             pair("repeats", "fiscal_year", "first_period"),
             spacing=12,
         )
@@ -80,7 +85,12 @@ class OptionsForm(QWidget):
             column(self._grouping, row(pair("per"), pair("combine"), spacing=12), self.more)
         )
 
-    def show_options(self, options: ReadOptions, key_columns: tuple[str, ...]) -> None:
+    def show_options(
+        self, options: ReadOptions, key_columns: tuple[str, ...], used: tuple[str, ...]
+    ) -> None:
+        """`used` are the key columns that are grouped by if none is asked for."""
+        if options.group_by is None:
+            self._usual = set(used)
         for name, field in self.fields.items():
             value = getattr(options, name)
             field.show_value(value if name in _CHOICES else str(value or ""))
@@ -93,7 +103,7 @@ class OptionsForm(QWidget):
             for place, tick in enumerate(self.keys.values()):
                 self._key_grid.addWidget(tick, *divmod(place, 2))
                 tick.clicked.connect(self._regroup)
-        grouped = map(str.casefold, key_columns if options.group_by is None else options.group_by)
+        grouped = map(str.casefold, used if options.group_by is None else options.group_by)
         wanted = set(grouped)
         for name, tick in self.keys.items():
             tick.setChecked(name.casefold() in wanted)
@@ -104,4 +114,4 @@ class OptionsForm(QWidget):
 
     def _regroup(self) -> None:
         names = tuple(name for name, tick in self.keys.items() if tick.isChecked())
-        self.edited.emit({"group_by": None if len(names) == len(self.keys) else names})
+        self.edited.emit({"group_by": None if set(names) == self._usual else names})

@@ -25,7 +25,7 @@ _MARKS = {
     "value_cells": ("Values", Role.VALUE),
     "label_cells": ("Names", Role.LABEL),
 }
-_NOTES_SHOWN = 2
+_NOTES_SHOWN, _IN_A_ROW = 2, 4
 
 
 class ImportView(Dialog):
@@ -88,7 +88,7 @@ class ImportView(Dialog):
         outcome = preview.outcome
         self._reading = outcome if isinstance(outcome, Reading) else None
         self._wait(False)
-        self.form.show_options(self._options, preview.key_columns)
+        self.form.show_options(self._options, preview.key_columns, preview.keys_used)
         self.picker.show_reading(self._reading, self._picks_all)
         self._show_outcome(outcome)
         has_files = len({sheet.file for sheet in preview.sheets}) > 1
@@ -98,7 +98,9 @@ class ImportView(Dialog):
         if is_first:
             used = (place for place, sheet in enumerate(preview.sheets) if sheet.roles.any())
             self.sheets.show_value(next(used, 0))
-            (self.answers[0] if self.answers else self.picker.search).setFocus()
+            (
+                self.answers[0] if self.answers and not self._reading else self.picker.search
+            ).setFocus()
         self._show_sheet()
 
     def show_progress(self, fraction: float) -> None:
@@ -114,22 +116,27 @@ class ImportView(Dialog):
         empty(self._answer_row)
         self.answers = []
         if isinstance(outcome, Reading):
-            self.message.say(" ".join(outcome.notes[:_NOTES_SHOWN]))
+            self.message.say(" ".join([outcome.offer, *outcome.notes][: _NOTES_SHOWN + 1]).strip())
+            if outcome.offer:
+                self._offer({"Add the total anyway": {"add_totals": True}})
         elif not isinstance(outcome, Question):
             self.message.say(str(outcome), "error")
         elif outcome.answers:
             self.message.say(f"{outcome.cause}. How should it be read?", "warning")
-            for value, text in outcome.answers.items():
-                self.answers.append(
-                    button(caption(text), partial(self._change, {outcome.option: value}))
-                )
-            self._answer_row.addLayout(row(*self.answers, None))
+            self._offer({text: {outcome.option: value} for value, text in outcome.answers.items()})
         else:
             field = self.form.fields[outcome.option]
             self.message.say(
                 f'{outcome.cause}: type it under "{field.accessibleName()}".', "warning"
             )
             self.form.more.toggle.setChecked(True)
+
+    def _offer(self, choices: dict[str, dict[str, Any]]) -> None:
+        self.answers = [
+            button(caption(text), partial(self._change, change)) for text, change in choices.items()
+        ]
+        lines = (self.answers[at : at + _IN_A_ROW] for at in range(0, len(choices), _IN_A_ROW))
+        self._answer_row.addLayout(column(*(row(*line, None) for line in lines)))
 
     @property
     def _sheet(self) -> SheetPreview:
@@ -141,7 +148,7 @@ class ImportView(Dialog):
         self.grid.show_sheet(sheet)
         (rows, columns), shown = sheet.size, sheet.roles.shape
         is_cut = f" The first {shown[0]:,} by {shown[1]:,} are shown." * (shown != sheet.size)
-        self._extent.setText(f"{rows:,} rows by {columns:,} columns.{is_cut}")
+        self._extent.setText(f"{rows:,} rows by {columns:,} columns.{is_cut} {sheet.audit}")
         for name, mark in self.marks.items():
             cells = getattr(self._options, name)
             mark.setText(_MARKS[name][0] + (f" {cells}" if cells else ""))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from tourcast.project.file import SUFFIX
 
 _MOST_RECENT = 8
-_DATA = "*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt"
+_DATA = "*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.px *.json *.zip"
 
 
 def recent_files() -> list[Path]:

@@ -128,6 +128,15 @@ def test_ranges_are_marked_by_hand_where_no_rule_fits(run, settle):
     assert seen.readings[0].sources[0].options.value_cells == "C2:C"
 
 
+def test_a_doubtful_total_is_added_in_one_click(run, settle):
+    rows = [[kind, period, 700 + n] for n, kind in enumerate("AB") for period in PERIODS]
+    seen = run(as_text([["Laji", "Month", "Luku"], *rows]))
+    seen.view.answers[0].click()
+    settle()
+    seen.view.confirm_button.click()
+    assert summary(*seen.readings)["Total"][1] == [1401] * len(PERIODS)
+
+
 def test_a_cancelled_reading_imports_nothing_stale(run, document):
     seen = run(MANY)
     seen.view.form.keys["Town"].click()

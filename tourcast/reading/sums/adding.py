@@ -8,7 +8,9 @@ from tourcast.core.errors import TourcastError
 from tourcast.core.frozen import Array, Mask, Ticks
 from tourcast.core.graph import longest_wait
 from tourcast.core.series import Series
-from tourcast.reading.timeline import trimmed
+from tourcast.reading.periods.timeline import trimmed
+
+_FEW_PARTS = 50
 
 
 def aligned(series: Sequence[Series]) -> tuple[int, Array]:
@@ -47,6 +49,8 @@ def awaited(values: Array, wait: int) -> Mask:
     is_recent = is_known[..., -wait - 1 :].any(axis=-1, keepdims=True)
     is_awaited = has_begun & ~is_known & (goes_on | is_recent)
     is_sparse = is_awaited.sum() >= max(0.2 * has_begun.sum(), 3)
+    if len(values) > _FEW_PARTS:  # or else hardly any period would have a total
+        is_sparse |= is_awaited.reshape(-1, values.shape[-1]).any(axis=0).mean() > 0.75
     return is_awaited & ~is_sparse
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from tourcast.core.frozen import Array, Ticks
 from tourcast.core.graph import longest_wait
 from tourcast.core.progress import checkpoint
-from tourcast.reading.keys import Key, combined
+from tourcast.reading.layouts.layout import Key, combined
 from tourcast.reading.sums.adding import awaited, total_of
 from tourcast.reading.sums.links import Parts, own_totals
 from tourcast.reading.sums.table import Dimension, Table

@@ -1,17 +1,20 @@
 """What the members of one key are to each other: totals, subtotals, or no parts of any whole."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from tourcast.core.frozen import Array, Mask, Ticks
 from tourcast.reading import words
-from tourcast.reading.keys import Key
+from tourcast.reading.layouts.layout import Key
 from tourcast.reading.sums.adding import known_sums_by
 from tourcast.reading.sums.subtotals import Sums, is_sum, nearest, step_of, subtotals
 
-_DIFFERENT_MEASURES = "its values are different measures"
+DIFFERENT_MEASURES = "its values are different measures"
+_UNLIKE = "its values may be different measures"
+_MANY = 13  # members, which a list of measures seldom has
 _OVERLAPPING = "some of its values may be totals of others"
 
 
@@ -23,6 +26,7 @@ class Members:
     totals: tuple[int, ...] = ()
     sums: Sums = field(default_factory=dict)  # the subtotals, smallest first
     obstacle: str = ""  # why the plain ones cannot be added up, if they cannot
+    doubt: str = ""  # why they are added up only if the planner asks
 
     @property
     def tops(self) -> tuple[int, ...]:
@@ -44,13 +48,17 @@ class Members:
         return nearest(self.sums[member], {each: self.sums[each] for each in smaller})
 
 
-def is_measure(key: Key) -> bool:
-    vocabularies = (words.says_other_measure, words.says_rate, words.says_growth)
-    text = " | ".join(key.members[:50])
+def is_measure(key: Key, is_counted: bool = False) -> bool:
+    """Where the values are said to be a count, "Low fare" is a kind of ticket and no price."""
+    hints: list[Callable[[str], bool]] = [
+        words.says_other_measure,
+        words.says_rate,
+        words.says_restated,
+    ]
+    hints += [] if is_counted else [words.says_price]
     # A hotel may be called Grand Beds, but among a few members such a word names a measure.
-    return words.says_measure_column(key.name) or (
-        len(key.members) < 13 and any(says(text) for says in vocabularies)
-    )
+    is_named = len(key.members) < _MANY and any(says(m) for says in hints for m in key.members)
+    return words.says_measure_column(key.name) or is_named
 
 
 def may_overlap(members: Sequence[str]) -> bool:
@@ -59,13 +67,15 @@ def may_overlap(members: Sequence[str]) -> bool:
     return is_mixed or any(map(words.says_total, members)) or any(map(words.says_part, members))
 
 
-def members_of(key: Key, values: Array, others: Ticks, is_records: bool) -> Members:
+def members_of(
+    key: Key, values: Array, others: Ticks, is_records: bool, is_counted: bool
+) -> Members:
     """`values` has a row for each of the key's codes, and `others` numbers what else it is."""
     names, everyone = key.members, frozenset(range(len(key.members)))
     profiles = known_sums_by(key.codes, values, len(names))
-    if is_measure(key):
+    if is_measure(key, is_counted):
         sums = subtotals(profiles)
-        return Members(everyone - sums.keys(), (), sums, _DIFFERENT_MEASURES)
+        return Members(everyone - sums.keys(), (), sums, DIFFERENT_MEASURES)
     totals = [place for place, name in enumerate(names) if words.is_plain_total(name)]
     if is_records:
         return Members(everyone - set(totals), tuple(totals))
@@ -85,11 +95,50 @@ def members_of(key: Key, values: Array, others: Ticks, is_records: bool) -> Memb
     excess = figures[top] - rest
     is_suspect = len(plain) == len(names) > 3 and ((excess >= 0) & (excess <= rest / 4)).all()
     # Two that are equal may be a region and its only member, or arrivals and departures.
-    has_twins = any(len(terms) == 1 for terms in sums.values())
-    is_unsafe = is_suspect or has_twins or may_overlap([names[place] for place in plain])
+    twins = [place for place, terms in sums.items() if len(terms) == 1]
+    groups, unfamiliar = _possible_groups(names, plain)
+    may_hold = partial(_holds_others, key, values, others, plain)
+    is_unsafe = is_suspect or any(words.says_part(names[place]) for place in plain)
+    is_unsafe = is_unsafe or any(may_hold(place, 1) for place in groups + twins)
     if _is_count_and_percent(profiles):
-        return Members(plain, tuple(totals), sums, _DIFFERENT_MEASURES)
-    return Members(plain, tuple(totals), sums, _OVERLAPPING if is_unsafe else "")
+        return Members(plain, tuple(totals), sums, DIFFERENT_MEASURES)
+    doubt = next(
+        (f'"{names[place]}" may include others' for place in unfamiliar if may_hold(place, 2)), ""
+    )
+    is_divided = (
+        words.says_division(key.name) or len(names) >= _MANY or any(map(_is_country, names))
+    )
+    is_whole = {not (row % 1 > 0).any() for row in profiles if np.isfinite(row).any()}
+    if not (totals or is_divided or (is_counted and len(is_whole) == 1)):
+        doubt = _UNLIKE
+    return Members(plain, tuple(totals), sums, _OVERLAPPING if is_unsafe else "", doubt)
+
+
+def _is_country(name: str) -> bool:
+    return words.plain(name) in words.countries()
+
+
+def _possible_groups(names: list[str], plain: frozenset[int]) -> tuple[list[int], list[int]]:
+    """The members that are named like groups and, in a list of countries, the unfamiliar ones."""
+    says_group = (words.says_region, words.says_total)
+    groups = [place for place in plain if any(says(names[place]) for says in says_group)]
+    unknown = [place for place in sorted(plain) if not _is_country(names[place])]
+    unfamiliar = [place for place in unknown if names[place] and not words.says_rest(names[place])]
+    return (
+        groups if may_overlap([names[place] for place in plain]) else [],
+        unfamiliar if 2 * len(unknown) < len(plain) else [],
+    )
+
+
+def _holds_others(
+    key: Key, values: Array, others: Ticks, plain: frozenset[int], member: int, fewest: int
+) -> bool:
+    """Whether it could include so many others: it is at least as large, wherever they appear."""
+    own = np.zeros((others.max() + 1, values.shape[1]))
+    own[others[key.codes == member]] = values[key.codes == member]
+    excess = np.bincount(key.codes, (values > 1.01 * own[others]).sum(axis=1))
+    known = np.bincount(key.codes, (values > 0).sum(axis=1))
+    return sum(excess[each] < 0.05 * known[each] for each in plain - {member}) >= fewest
 
 
 def _is_count_and_percent(profiles: Array) -> bool:

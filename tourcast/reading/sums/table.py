@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from tourcast.core.series import Series
-from tourcast.reading.keys import Key, combined, decides
+from tourcast.reading.layouts.layout import Key, combined, decides
 from tourcast.reading.sums.adding import aligned
-from tourcast.reading.sums.members import Members, is_measure, members_of
+from tourcast.reading.sums.members import DIFFERENT_MEASURES, Members, is_measure, members_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +20,23 @@ class Dimension:
     coarser: list[Key]  # coarsest first
     members: Members
     is_listed: bool  # its members are the rows of a long table, and not columns side by side
+    is_forced: bool  # the planner has asked for totals
+
+    @cached_property
+    def _is_alike(self) -> bool:
+        is_measures = self.members.obstacle == DIFFERENT_MEASURES
+        return self.is_listed and not (is_measures or any(map(is_measure, self.coarser)))
+
+    @cached_property
+    def doubt(self) -> str:
+        """Why it has no total, where the planner may ask for one."""
+        is_open = self._is_alike and not (self.is_forced or self.members.totals)
+        return (self.members.obstacle or self.members.doubt) if is_open else ""
 
     @cached_property
     def can_add(self) -> bool:
-        is_alike = not (self.members.obstacle or any(map(is_measure, self.coarser)))
-        return self.is_listed and is_alike
+        is_safe = not (self.members.obstacle or self.doubt)
+        return self._is_alike and (is_safe or self.is_forced)
 
 
 @dataclass(eq=False)
@@ -32,6 +44,8 @@ class Table:
     series: Sequence[Series]
     listed: Collection[str] = ()  # the keys that are columns of a long table
     is_records: bool = False  # a missing value means that nobody came
+    is_counted: bool = False  # the heading of the values says what they count
+    is_forced: bool = False
     keys: list[Key] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -54,6 +68,8 @@ class Table:
             coarser = sorted((k for k in free if decides(key, k)), key=lambda k: len(k.members))
             free = [each for each in free if each not in coarser]
             others = combined([k.codes for k in finest if k is not key], len(self.series))[0]
-            members = members_of(key, self.values, others, self.is_records)
-            dimensions.append(Dimension(key, coarser, members, key.name in self.listed))
+            members = members_of(key, self.values, others, self.is_records, self.is_counted)
+            dimensions.append(
+                Dimension(key, coarser, members, key.name in self.listed, self.is_forced)
+            )
         return dimensions

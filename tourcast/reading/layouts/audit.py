@@ -1,0 +1,90 @@
+"""What a reading makes of each cell of a sheet, and so of each of its numbers."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tourcast.reading.cells.sheet import Cell, Sheet, area
+from tourcast.reading.layouts.layout import Layout
+
+_MOST_HEADINGS_OF_NUMBERS = 4  # more are data that stand above the first period that was found
+
+
+class Role(IntEnum):
+    NONE = 0
+    PERIOD = 1
+    LABEL = 2
+    VALUE = 3
+    SUMMARY = 4
+    RESTATED = 5
+    CODE = 6
+
+
+_REASONS = {
+    Role.PERIOD: "periods",
+    Role.LABEL: "names",
+    Role.CODE: "codes or in headings",
+    Role.SUMMARY: "totals or of other periods",
+    Role.RESTATED: "growth rates or running totals",
+    Role.NONE: "unexplained",
+}
+
+
+def cell_roles(sheet: Sheet, layouts: Sequence[Layout]) -> NDArray[np.uint8]:
+    """As the sheet lies in its file."""
+    roles = np.zeros(sheet.codes.shape, dtype=np.uint8, order="F")
+    for layout in layouts:
+        region = layout.region
+        view = roles.T if region.sheet.is_turned != sheet.is_turned else roles
+        has_numbers = (region.sheet.kinds[layout.heading_rows] == Cell.NUMBER).any(axis=1)
+        numbered = np.array(layout.heading_rows, dtype=int)[has_numbers]
+        everything, values = region.columns, [column.index for column in layout.columns]
+        for rows, columns, role in (
+            (numbered[-_MOST_HEADINGS_OF_NUMBERS:], everything, Role.CODE),
+            (region.summary_rows, everything, Role.SUMMARY),
+            (np.setdiff1d(layout.heading_rows, numbered), values, Role.LABEL),
+        ):
+            cells = area(rows, columns)
+            view[cells] = np.where(view[cells], view[cells], role)
+        by_column = dict.fromkeys(everything.tolist(), Role.CODE)
+        by_column |= dict.fromkeys(layout.roles.value_columns, Role.NONE)
+        by_column |= dict.fromkeys(layout.summaries, Role.SUMMARY)
+        by_column |= {column.index: Role.RESTATED for column in layout.restated}
+        by_column |= {key.column: Role.LABEL for key in layout.roles.keys}
+        by_column |= dict.fromkeys(values, Role.VALUE)
+        # A column of periods that was made for a sheet without one is not in the file.
+        lines = [column for column in region.axis.columns if column < len(view.T)]
+        by_column |= dict.fromkeys(lines, Role.PERIOD)
+        for role in set(by_column.values()):
+            view[area(region.rows, [c for c, each in by_column.items() if each is role])] = role
+        # A year may stand above its months.
+        cells = area(np.concatenate([region.heading[-1:], region.summary_rows]), lines)
+        view[cells] = np.where(view[cells], view[cells], Role.PERIOD)
+    return roles
+
+
+class Audit:
+    """How many of a sheet's numbers have each role."""
+
+    def __init__(self, sheet: Sheet, layouts: Sequence[Layout]) -> None:
+        self._sheet, roles = sheet, cell_roles(sheet, layouts)
+        is_number = sheet.kinds == Cell.NUMBER
+        self._is_unexplained = is_number & (roles == Role.NONE)
+        self.counts = np.array([np.count_nonzero(is_number & (roles == role)) for role in Role])
+
+    def share(self, *roles: Role) -> float:
+        """Of the numbers that are no periods."""
+        return self.counts[list(roles)].sum() / max(self.counts.sum() - self.counts[Role.PERIOD], 1)
+
+    @property
+    def first_unexplained(self) -> str:
+        return self._sheet.address(*np.argwhere(self._is_unexplained)[0].tolist())
+
+    @property
+    def summary(self) -> str:
+        counts = self.counts
+        others = [f"{counts[role]:,} {text}" for role, text in _REASONS.items() if counts[role]]
+        used = f"{counts[Role.VALUE]:,} of {counts.sum():,} numbers were read as values"
+        return f"{used}{'; the others: ' * bool(others)}{', '.join(others)}."

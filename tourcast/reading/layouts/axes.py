@@ -1,0 +1,143 @@
+"""Joins lines of periods into axes."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+
+from tourcast.reading import words
+from tourcast.reading.cells.sheet import Cell, Sheet, area
+from tourcast.reading.periods.lines import Line, find_lines
+from tourcast.reading.periods.stamps import (
+    DAY,
+    IS_SPLIT,
+    MINUTE,
+    MONTH,
+    QUARTER,
+    UNKNOWN,
+    WEEK,
+    YEAR,
+)
+from tourcast.reading.periods.times import (
+    StampArray,
+    distinct,
+    fill_years,
+    is_period,
+    last_marked,
+    merged,
+)
+from tourcast.reading.source import ReadOptions
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The periods of one table. They may take several columns, as year and month do."""
+
+    lines: tuple[Line, ...]
+
+    @property
+    def columns(self) -> list[int]:
+        return [line.column for line in self.lines]
+
+    @cached_property
+    def used(self) -> list[Line]:
+        """Finest first, without those that add nothing, such as an end date after a start date."""
+        used: list[Line] = []
+        ranked = sorted(self.lines, key=lambda line: (-len(line.fields), -line.variety))
+        for line in ranked:
+            fields = {field for each in used for field in each.sure_fields}
+            implied = {QUARTER} if MONTH in fields else set()
+            implied |= {WEEK} if {MONTH, DAY} <= fields else set()
+            implied |= {MONTH, QUARTER} if WEEK in fields else set()
+            if line.fields - fields - implied:
+                used.append(line)
+        return sorted(used, key=lambda line: -max(line.fields))
+
+    @property
+    def fields(self) -> set[int]:
+        return {field for line in self.used for field in line.fields}
+
+    @cached_property
+    def stamps(self) -> StampArray:
+        finest, *others = self.used
+        if not others and not (is_period(finest.stamps) & (finest.stamps[:, YEAR] < 0)).any():
+            return finest.stamps
+        stamps = reduce(merged, (_filled(line) for line in others), finest.stamps.copy("K"))
+        # A row with no month is a marker or a total of its year, whatever stands above it.
+        stamps[~is_period(finest.stamps), YEAR + 1 : IS_SPLIT] = UNKNOWN
+        fill_years(stamps)
+        return stamps
+
+    @cached_property
+    def variety(self) -> int:
+        if len(self.used) == 1 and self.stamps is self.used[0].stamps:
+            return self.used[0].variety
+        return int(is_period(distinct(self.stamps)[0]).sum())
+
+
+def _filled(line: Line) -> StampArray:
+    """A merged cell has its text only in its first row. Years are left to `fill_years`."""
+    return (
+        line.stamps if line.fields == {YEAR} else line.stamps[last_marked(is_period(line.stamps))]
+    )
+
+
+def period_lines(sheet: Sheet, known: StampArray, options: ReadOptions) -> list[Line]:
+    lines = [line for line in find_lines(sheet, known, options) if line.fields]
+    # The dates on which rows were published serve only where no other column names periods.
+    others = [line for line in lines if not words.says_issue(line.header)]
+    lines = others if any(line.is_named and line.variety > 1 for line in others) else lines
+    lines = [line for line in lines if not _is_stray(line, lines)]
+    return [line for line in lines if not _is_values(line, lines)]
+
+
+def axes_of(sheet: Sheet, lines: list[Line]) -> list[Axis]:
+    """One for each of the tables that stand side by side."""
+    has_numbers = (sheet.kinds == Cell.NUMBER).any(axis=0)
+    has_numbers[[line.column for line in lines]] = False
+    groups: list[list[Line]] = []
+    for line in lines:
+        if groups and _belongs(sheet, line, groups[-1], has_numbers):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    axes = [Axis(tuple(group)) for group in groups]
+    return [axis for axis in axes if axis.fields != {MINUTE} or axis.variety > 1]
+
+
+def _is_stray(line: Line, lines: list[Line]) -> bool:
+    """A date or two, in a title or over an empty column, make no table beside a real one."""
+    rivals = (other for other in lines if line.fields & other.fields)
+    is_slight = line.variety < 3 and len(line.fields) > 1
+    return is_slight and any(other.variety > 2 * line.variety for other in rivals)
+
+
+def _is_values(line: Line, lines: list[Line]) -> bool:
+    """Values can look like periods. They are none if another line has said as much already."""
+    is_named = line.is_named if len(line.fields) > 1 else words.unit_of_time(line.header)
+    if not line.is_bare or is_named:
+        return False
+    rivals = (
+        other
+        for other in lines
+        if other is not line
+        and line.fields & other.sure_fields
+        and other.variety >= min(line.variety, 2)
+    )
+    return any(
+        not other.is_bare
+        or (
+            other.header != line.header
+            and (other.is_named, -other.column) > (line.is_named, -line.column)
+        )
+        for other in rivals
+    )
+
+
+def _belongs(sheet: Sheet, line: Line, group: list[Line], has_numbers: np.ndarray) -> bool:
+    fields = {field for each in group for field in each.fields}
+    between = np.flatnonzero(has_numbers[group[-1].column : line.column]) + group[-1].column
+    rows = np.flatnonzero(is_period(group[-1].stamps))[:200]
+    if not (sheet.kinds[area(rows, between)] == Cell.NUMBER).any():
+        return True
+    return not line.fields & fields and not sheet.is_turned

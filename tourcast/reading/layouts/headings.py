@@ -1,0 +1,372 @@
+"""The labels over a region's columns, and the part of the period that they may hold."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import PurePath
+
+import numpy as np
+
+from tourcast.core.errors import TourcastError
+from tourcast.reading import words
+from tourcast.reading.cells.sheet import Cell, area
+from tourcast.reading.layouts.layout import Column, Region
+from tourcast.reading.layouts.outlines import outline
+from tourcast.reading.periods.stamps import (
+    DAY,
+    MONTH,
+    NOTHING,
+    SPLIT,
+    UNKNOWN,
+    YEAR,
+    Stamp,
+    full_year,
+    parse_stamp,
+    parted,
+)
+from tourcast.reading.periods.times import is_period
+from tourcast.reading.result import Question
+from tourcast.reading.source import ReadOptions
+
+Level = dict[int, str]  # one row of a heading, by column
+_MOST_LEVELS = 15
+_YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?:\s?[-/–]\s?\d\d(?:\d\d)?)?(?!\d)")
+_FLAGGED_YEAR = re.compile(rf"{_YEAR.pattern}(?:[PRpr]\b| ?\([PRpr]\))?")
+
+
+class Heading:
+    def __init__(self, region: Region) -> None:
+        self._region = region
+        sheet = region.sheet
+        kinds = sheet.kinds[area(region.heading, region.columns)]
+        # Totals and longer periods may come before the first period.
+        is_empty = (sheet.kinds[area(region.heading, region.number_columns)] < Cell.NUMBER).all(
+            axis=1
+        )
+        is_data = (kinds == Cell.NUMBER).any(axis=1) | (is_empty & (not sheet.is_turned))
+        is_data &= is_period(region.axis.stamps[region.heading])
+        is_used = (kinds != Cell.BLANK).any(axis=1) & ~is_data
+        rows = (region.heading.start + np.flatnonzero(is_used)).tolist()[-_MOST_LEVELS:]
+        corners = {row: sheet.text(row, region.axis.used[0].column) for row in rows}
+        totals = [row for row in rows if words.is_plain_total(corners[row])]
+        totals = [row for row in totals if (sheet.kinds[row] == Cell.NUMBER).any()]
+        rows = [row for row in rows if row not in totals]
+        self._above: list[int] = []  # beyond an empty row, where titles stand
+        if not sheet.is_turned and rows:
+            gaps = np.flatnonzero((sheet.kinds[: rows[-1]] == Cell.BLANK).all(axis=1))
+            self._above = [row for row in rows if gaps.size and row < gaps[-1]]
+        self.rows = rows[len(self._above) :]
+        self._corners = [corners[row] for row in self.rows]
+        self._own = [self._level(row) for row in self.rows]
+        self._unwrap()
+
+    def _level(self, row: int) -> Level:
+        sheet, columns = self._region.sheet, self._region.columns.tolist()
+        texts = [sheet.text(row, column) for column in columns]
+        bare = words.unmarked(texts)
+        return {column: bare[text] for column, text in zip(columns, texts, strict=True)}
+
+    def _unwrap(self) -> None:
+        """A name may run on into a second row: "Revenue", and under it "Passengers"."""
+        if self._region.sheet.is_turned or len(self._own) < 2 or self._corners[-1]:
+            return
+        upper, lower = self._own[-2:]
+        ends = {c: text for c in self._region.number_columns.tolist() if (text := lower[c])}
+        starts = [upper[column] for column in ends]
+        is_spanning = not all(starts) or any(a == b for a, b in pairwise(starts))
+        are_words = all(text[0].isupper() and not words.says_unit(text) for text in ends.values())
+        is_dated = any(_YEAR.search(text) or is_code(text) for text in starts)
+        if ends and are_words and not (is_spanning or is_dated or all(map(is_code, ends.values()))):
+            self._own[-2:] = [
+                {
+                    c: f"{text} {ends[c]}" if c in ends else text or lower[c]
+                    for c, text in upper.items()
+                }
+            ]
+            self._corners.pop()
+
+    def sums_up(self, column: int) -> bool:
+        """Whether its heading names a total or a change, or compares two years."""
+        text = " ".join(level[column] for level in self._own)
+        is_comparison = "%" in text or bool(_YEAR.search(text))
+        return words.says_total(text) or words.says_restated(text) or is_comparison
+
+    def check_widths(self, columns: list[Column]) -> None:
+        """An unquoted 1,234 in a file of commas spills into a column that has no heading."""
+        sheet, rows, last = self._region.sheet, self._region.rows, columns[-1].index
+        is_spilled = self.name(columns[0].index) and not self.name(last)
+        if sheet.delimiter == "," and not sheet.is_turned and is_spilled:
+            row = rows[(~np.isnan(sheet.values(rows, last)[0])).argmax()]
+            raise TourcastError(
+                f"Row {row + 1} of {sheet.title} has more fields than the heading: a number with "
+                "a comma in it needs quotation marks."
+            )
+
+    def name(self, column: int) -> str:
+        """The one text that best names a column."""
+        ranked = [
+            (not is_code(text), words.names_periods(corner), place, text)
+            for place, (corner, level) in enumerate(zip(self._corners, self._own, strict=True))
+            if (text := level[column])
+        ]
+        return max(ranked)[-1] if ranked else ""
+
+    def columns(self, indices: list[int], options: ReadOptions, is_alone: bool) -> list[Column]:
+        """`is_alone` if the sheet has no other block, so that its name speaks for this one."""
+        levels = self._filled()
+        indices, stamps = self._take_periods(levels, indices, options, is_alone)
+        about = {
+            index: tuple(filter(None, (level[index] for level in levels[::-1])))
+            for index in indices
+        }
+        sections = {index: without_years(text) for index, text in self._sections().items()}
+        steps, naming = self._staircase(), self._naming(levels, about)
+        if steps and naming is levels:
+            # A step with a single name tells only the lines that it is written on from the rest.
+            for depth in (d for d in steps if len({levels[d][index] for index in indices}) == 1):
+                levels[depth] = self._own[depth]
+            sections, steps = {}, [depth + 2 for depth in steps]
+        levels = [sections, self._indented_parents(), *naming]
+        beside = [stamps[index] for index in indices]
+        candidates = [[level.get(index, "") for index in indices] for level in levels]
+        fixed = [] if sections else [candidates[depth] for depth in steps]
+        if self._above and len(set(zip(beside, *candidates, strict=True))) < len(indices):
+            level, last = self._level(self._above[-1]), ""
+            for column, text in level.items():
+                level[column] = last = text or last
+            candidates.insert(0, [level[index] for index in indices])
+        kept = _needed_levels(candidates, beside, fixed)
+        labels = [tuple(level[place] for level in kept) for place in range(len(indices))]
+        counts, seen = Counter(zip(labels, beside, strict=True)), Counter[tuple]()
+        columns = []
+        for place, (index, own, stamp) in enumerate(zip(indices, labels, beside, strict=True)):
+            seen[own, stamp] += 1
+            identity: tuple[str, ...] = ()
+            if counts[own, stamp] > 1 and (own or stamp == NOTHING):
+                # Next month's file may have them in another order, but each after its neighbour.
+                if place and counts[labels[place - 1], beside[place - 1]] == 1:
+                    identity = (*own, "after", *labels[place - 1])
+                if (count := seen[own, stamp]) > 1:
+                    own = (*own[:-1], f"{own[-1] if own else self.name(index)} ({count})".strip())
+            columns.append(Column(index, own, (*about[index], *own), stamp, identity))
+        return columns
+
+    def _staircase(self) -> list[int]:
+        """The levels that indent one column of names, by starting in the next cell."""
+        used = [{column for column, text in level.items() if text} for level in self._own]
+        return [
+            depth + step
+            for depth, (upper, lower) in enumerate(pairwise(used))
+            if min(len(upper), len(lower)) > 2 + 20 * len(upper & lower)  # footnotes may overlap
+            for step in (0, 1)
+            if _has_names(self._own[depth + step])
+        ]
+
+    def _naming(self, levels: list[Level], about: dict[int, tuple[str, ...]]) -> list[Level]:
+        """A single level if one names every column: above a row of units, or a ragged one."""
+        options = [
+            level
+            for level, corner in zip(levels, self._corners, strict=True)
+            if words.names_periods(corner)
+        ]
+        if levels and not all(levels[-1][index] for index in about):
+            options.append({i: min(texts, key=is_code, default="") for i, texts in about.items()})
+        for level in options:
+            if len({level[index] for index in about} - {""}) == len(about):
+                return [level]
+        return levels
+
+    def _filled(self) -> list[Level]:
+        """A label that spans several columns is written over the first of them."""
+        levels = [dict(level) for level in self._own]
+        for depth, level in enumerate(levels[:-1]):
+            last = ""
+            for column, text in level.items():
+                above = filter(None, (higher[column] for higher in self._own[:depth]))
+                if text or any(_YEAR.fullmatch(each) or not is_code(each) for each in above):
+                    last = text
+                elif any(lower[column] for lower in self._own[depth + 1 :]):
+                    level[column] = last
+        return levels
+
+    def _sections(self, is_heading: Callable[[str], object] = bool) -> Level:
+        """A label without values heads those that follow it."""
+        region, sections, last = self._region, {}, ""
+        levels = list(filter(_has_names, self._own)) or self._own
+        is_empty = (region.sheet.kinds[area(region.rows[:500], region.columns)] == Cell.BLANK).all(
+            axis=0
+        )
+        for column, empty in zip(region.columns.tolist(), is_empty.tolist(), strict=True):
+            if empty:
+                last = next((level[column] for level in levels if is_heading(level[column])), last)
+            sections[column] = last
+        return sections
+
+    def _indented_parents(self) -> Level:
+        parents: Level = {}
+        stack: list[tuple[int, str]] = []
+        rows = [row for row, level in zip(self.rows, self._own, strict=False) if _has_names(level)]
+        for column in self._region.columns.tolist() if rows else ():
+            raw = self._region.sheet.raw(rows[0], column)
+            indent = len(raw) - len(raw.lstrip())
+            stack = [each for each in stack if each[0] < indent]
+            parents[column] = stack[-1][1] if stack else ""
+            stack.append((indent, words.without_notes(raw.strip())))
+        return parents
+
+    def _take_periods(
+        self, levels: list[Level], indices: list[int], options: ReadOptions, is_alone: bool
+    ) -> tuple[list[int], dict[int, Stamp]]:
+        """Move what the axis lacks out of the labels. Columns that have none of it are totals."""
+        fields = self._region.axis.fields
+        lacking = [YEAR] if YEAR not in fields else []
+        if min(fields) >= DAY:
+            lacking.insert(0, MONTH)
+        for level, corner in zip(levels, self._corners, strict=True):
+            if lacking and words.unit_of_time(corner) == "year":
+                level |= {i: f"'{text:0>2}" for i, text in level.items() if _is_short_year(text)}
+        season = self._region.sheet.season if fields == {YEAR} else ()
+        stamps = dict.fromkeys(indices, Stamp(*season)._replace(year=UNKNOWN))
+        if not lacking and self._is_any_year(levels, indices):
+            lacking = [YEAR]
+        for field in lacking:
+            if all(stamps[index][field] > 0 for index in indices):
+                continue
+            for level in (*levels[::-1], self._sections(_YEAR.search if field == YEAR else bool)):
+                found = {index: self._split(level[index], field) for index in indices}
+                periods = np.array([found[index][0][field] for index in indices])
+                if nested := outline(periods, [level[index] for index in indices]):
+                    found = {
+                        index: (found[indices[source]][0] if source >= 0 else NOTHING, label)
+                        for index, source, label in zip(indices, *nested, strict=True)
+                    }
+                dated = [index for index in indices if found[index][0][field] > 0]
+                if len(dated) >= (0.3 * len(indices) if len(indices) > 1 else 1):
+                    plain = [index for index in dated if found[index][0].is_split != SPLIT]
+                    indices = plain if 2 * len(plain) >= len(dated) else dated
+                    for index in indices:
+                        stamps[index] = Stamp(*map(max, stamps[index], found[index][0]))
+                        level[index] = found[index][1]
+                    break
+            else:
+                whole = self._from_titles(field, options, is_alone)
+                stamps = {index: Stamp(*map(max, stamps[index], whole)) for index in indices}
+                if field == YEAR and levels:
+                    _date_relative(levels[-1], stamps)
+        return indices, stamps
+
+    def _is_any_year(self, levels: list[Level], indices: list[int]) -> bool:
+        """A spreadsheet dates "Jan" in the current year, though the columns name their own."""
+        stamps = self._region.stamps
+        if not 2 < len(stamps) == len(set(stamps[:12, MONTH])) or np.ptp(stamps[:, YEAR]):
+            return False
+        for level, corner in zip(levels, self._corners, strict=True):
+            found = [self._split(level[index], YEAR) for index in indices]
+            dated = {(stamp.year, rest) for stamp, rest in found if stamp.year > 0}
+            is_grid = len(dated) > 1 == len({rest for _, rest in dated}) and found[0][0].year > 0
+            if is_grid and not words.says_code(corner):
+                return True
+        return False
+
+    def _split(self, label: str, field: int) -> tuple[Stamp, str]:
+        """A label as its period and the rest: "Arrivals 2019"."""
+        label = label.removesuffix(".0")
+        stamps = parse_stamp(label, words.month_names([label], fewest=1) if field == MONTH else {})
+        if field == MONTH or stamps[0].day > 0:
+            return stamps[0], ""
+        if len(years := _YEAR.findall(label)) == 1 and (year := _year_in(years[0])) != NOTHING:
+            return year, "" if year in stamps else without_years(label)
+        return next((each for each in stamps[::-1] if each.year > 0 > each.month), NOTHING), ""
+
+    def _from_titles(self, field: int, options: ReadOptions, is_alone: bool) -> Stamp:
+        """The year or month of a region whose heading has none: from its title, sheet or file."""
+        if field == YEAR and options.year:
+            return Stamp(options.year)
+        sheet, titles = self._region.sheet, self._region.titles
+        titles = tuple(title for title in titles if not is_about_the_file(title))
+        names = (sheet.name, *titles) if is_alone else (*titles, sheet.name)
+        for text in (*names, PurePath(sheet.file).stem):
+            if field == MONTH:
+                months = words.month_names([text], fewest=1)
+                for part in (text, parted(text, months)[0]):
+                    if (month := parse_stamp(part, months)[0]).month > 0:
+                        is_daily = DAY in self._region.axis.fields
+                        return month._replace(day=UNKNOWN) if is_daily else month
+            elif len(years := _YEAR.findall(text)) == 1 and (year := _year_in(years[0])) != NOTHING:
+                return year
+        if field == MONTH:
+            raise TourcastError(f"The days or times in {sheet.title} need a month or a date.")
+        raise Question(f"The periods in {sheet.title} have no year", "year", {})
+
+
+def _date_relative(level: Level, stamps: dict[int, Stamp]) -> None:
+    """Moves "This year" and "Last year" out of the labels."""
+    if any(words.says_last_year(level[index]) for index in stamps):
+        for index, stamp in stamps.items():
+            for back, says in enumerate((words.says_this_year, words.says_last_year)):
+                if says(level[index]) and not words.says_growth(level[index]):
+                    level[index] = says.remove(level[index]).capitalize()
+                    stamps[index] = stamp._replace(year=stamp.year - back)
+
+
+def _has_names(level: Level) -> bool:
+    texts = list(filter(None, level.values()))[:50]
+    return 2 * sum(any(map(str.isalpha, text)) for text in texts) > len(texts)
+
+
+def _is_short_year(text: str) -> bool:
+    return text.isdecimal() and len(text) < 3
+
+
+def _year_in(text: str) -> Stamp:
+    return Stamp(full_year(text)) if len(text) == 4 else parse_stamp(text, {})[-1]
+
+
+def is_about_the_file(title: str) -> bool:
+    return words.says_issue(title) or bool(
+        re.search(r"©|^sep=|source|\d[./-]\d+[./-]\d", title.lower())
+    )
+
+
+def without_years(text: str) -> str:
+    return " ".join(_FLAGGED_YEAR.sub("", text).split()).strip("_- ")
+
+
+@lru_cache(maxsize=65_536)
+def is_code(text: str) -> bool:
+    """An identifier, a number or a unit: something that names a series poorly."""
+    is_identifier = re.fullmatch(
+        r"[A-Z\d_.:/ -]*\d[A-Z\d_.:/ -]*|[A-Z_]{1,4}|v\d+|[(\[].*[)\]]|\W+", text
+    )
+    is_date = re.fullmatch(r"\d\d? \w+ \d{4}", text)
+    return bool(is_identifier or is_date) or (len(text) < 14 and words.says_unit(text))
+
+
+def _numbers_rows(level: list[str]) -> bool:
+    numbers = [int(text) for text in level if text.isdecimal()]
+    return len(numbers) == len(level) > 3 and all(a < b for a, b in pairwise(numbers))
+
+
+def _needed_levels(
+    levels: list[list[str]], beside: Sequence[object], fixed: list[list[str]]
+) -> list[list[str]]:
+    """The fewest levels that tell the columns apart: codes go first, then the higher levels."""
+    kept = [level for level in levels if len(set(level)) > 1]
+    if any(_has_names(dict(enumerate(level))) for level in kept):
+        kept = [level for level in kept if not _numbers_rows(level)]
+
+    def variety(some: list[list[str]]) -> int:
+        return len(set(zip(beside, *some, strict=True)))
+
+    def poverty(level: list[str]) -> tuple[int, bool]:
+        codes = round(np.mean([is_code(text) + text.isdecimal() for text in level[:50]]))
+        return codes, any(map(words.says_unit, level[:50]))
+
+    wanted = variety(kept)
+    for level in sorted(kept, key=poverty, reverse=True):
+        others = [other for other in kept if other is not level]
+        if level not in fixed and variety(others) == wanted:
+            kept = others
+    return kept

@@ -1,0 +1,100 @@
+"""One way to read a table: where it lies, which way its periods run, and what each line is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Ticks
+from tourcast.reading.cells.sheet import Indices, Sheet
+from tourcast.reading.layouts.axes import Axis
+from tourcast.reading.periods.stamps import NOTHING, Stamp
+from tourcast.reading.periods.times import StampArray, distinct, renumbered
+
+
+@dataclass(frozen=True)
+class Region:
+    """A run of periods under one heading. In a turned sheet, its rows are the file's columns."""
+
+    sheet: Sheet
+    axis: Axis
+    rows: Indices
+    stamps: StampArray  # for each of `rows`
+    labels: list[str]  # for each of `rows`, where the axis holds labels too
+    columns: Indices  # all of the table's, apart from those of the axis
+    number_columns: Indices
+    heading: range  # the rows above it that name its columns
+    summary_rows: Indices  # totals and longer periods among or beside its rows
+    titles: tuple[str, ...]  # nearest first
+    notes: tuple[str, ...]
+    problem: TourcastError | None
+
+    @cached_property
+    def periods(self) -> tuple[StampArray, Ticks]:
+        """The different stamps, and for each row the place of its own."""
+        return distinct(self.stamps)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of values."""
+
+    index: int
+    labels: tuple[str, ...] = ()  # only what tells it from the others
+    about: tuple[str, ...] = ()  # all that the heading says of it, nearest first
+    stamp: Stamp = NOTHING  # the part of the period that stands in its heading
+    identity: tuple[str, ...] = ()  # in place of its labels, where another column has the same
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """A column that says which series a row belongs to."""
+
+    column: int
+    name: str
+    members: list[str]
+    codes: Ticks  # for each row, into `members`
+
+
+@dataclass(frozen=True)
+class Roles:
+    keys: list[Key]
+    coarser: list[Key]  # those that group the members of a key, as continents do markets
+    value_columns: list[int]
+    constants: list[str]  # what every row says, such as the unit
+    groupable: list[str]  # the names of the columns that may be asked for as keys
+    is_list: bool  # each row is one event, such as a booking, with an identifier of its own
+    notes: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    region: Region
+    roles: Roles
+    columns: list[Column]
+    restated: list[Column]  # growth rates and running totals, which are left out
+    summaries: list[int]  # columns that have no period, and say that they are totals or changes
+    heading_rows: list[int]
+    name: str  # of its values, where there is one measure
+    problem: TourcastError | None  # to be raised only if this layout wins
+
+    @cached_property
+    def groups(self) -> tuple[Ticks, int]:
+        """For each row, the number of its combination of keys, and how many there are."""
+        return combined([key.codes for key in self.roles.keys], len(self.region.rows))
+
+
+def combined(codes: list[Ticks], rows: int) -> tuple[Ticks, int]:
+    """A number for each combination of codes, and how many there are."""
+    numbers, count = np.zeros(rows, dtype=np.int64), 1
+    for each in codes:
+        numbers, count = renumbered(numbers * (int(each.max()) + 1) + each if count > 1 else each)
+    return numbers, count
+
+
+def decides(key: Key, other: Key) -> bool:
+    """Whether each member of `key` goes with just one of `other`."""
+    partners = np.zeros(len(key.members), dtype=np.int64)
+    partners[key.codes] = other.codes
+    return bool((partners[key.codes] == other.codes).all())

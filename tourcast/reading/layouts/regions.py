@@ -1,0 +1,262 @@
+"""Cuts a sheet into regions: runs of periods with their values, under one heading."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from tourcast.core.errors import TourcastError
+from tourcast.core.frozen import Mask
+from tourcast.reading import words
+from tourcast.reading.cells.sheet import Cell, Indices, Sheet, area
+from tourcast.reading.layouts.axes import Axis
+from tourcast.reading.layouts.layout import Region
+from tourcast.reading.layouts.outlines import outline
+from tourcast.reading.periods.stamps import DAY, MONTH, QUARTER, UNKNOWN, WEEK, YEAR
+from tourcast.reading.periods.times import (
+    distinct,
+    is_period,
+    last_marked,
+    precision,
+    rows_of,
+    skips_one,
+)
+
+_PLURALS = {YEAR: "years", QUARTER: "quarters", MONTH: "months", WEEK: "weeks", DAY: "days"}
+
+
+def find_regions(sheet: Sheet, axes: list[Axis]) -> list[Region]:
+    edges = [0, *(axis.columns[0] for axis in axes[1:]), sheet.width]
+    regions: list[Region] = []
+    for axis, first, end in zip(axes, edges, edges[1:], strict=False):
+        # Above periods that run across are titles; beside periods that run down may be values.
+        after = regions[-1].number_columns[-1] + 1 if regions else 0
+        first = _first_key_column(sheet, axis, after) if sheet.is_turned else first
+        columns = np.setdiff1d(np.arange(first, end), axis.columns)
+        before = range(after, first)
+        above = _texts(sheet, range(sheet.height), before)[::-1] if sheet.is_turned else []
+        regions += _Table(sheet, axis, columns).regions(above)
+    return regions
+
+
+def _first_key_column(sheet: Sheet, axis: Axis, least: int) -> int:
+    """Where periods repeat, the labels that tell them apart may stand just before them."""
+    first, rows = axis.columns[0], is_period(axis.stamps)
+    if rows.sum() >= 1.5 * axis.variety:
+        for column in range(first - 1, least - 1, -1):
+            if (sheet.kinds[rows, column] == Cell.TEXT).sum() > 1:
+                first = column
+            elif first < axis.columns[0] or (sheet.kinds[:, column] != Cell.BLANK).any():
+                break
+    return first
+
+
+def _texts(sheet: Sheet, rows: range, columns: range | Indices) -> list[str]:
+    cells = np.argwhere(sheet.kinds[area(rows, columns)].T >= Cell.NUMBER)[-60:]
+    return [sheet.text(rows[row], columns[column]) for column, row in cells.tolist()]
+
+
+class _Table:
+    """The part of a sheet that one axis governs."""
+
+    def __init__(self, sheet: Sheet, axis: Axis, columns: Indices) -> None:
+        self.sheet, self.axis, self.columns = sheet, axis, columns
+        self.kinds = sheet.kinds[:, columns]
+        self.stamps = axis.stamps.copy("K")
+        self.column = axis.used[0].column
+        self.has_numbers: Mask = (self.kinds == Cell.NUMBER).any(axis=1)
+        self.is_other_period: Mask = np.zeros(sheet.height, dtype=bool)
+        self.is_read: Mask = np.zeros(sheet.height, dtype=bool)  # as a period or as a label
+        self.notes: list[str] = []
+
+    def regions(self, titles: list[str]) -> Iterator[Region]:
+        self._fill_merged_periods()
+        labels = self._take_labels()
+        rows = self._period_rows()
+        if not rows.size:
+            return
+        self.is_read[rows] = True
+        question = next((line.question for line in self.axis.used if line.question), None)
+        is_value = self._is_value_column(rows)
+        if not is_value.any():
+            return
+        self.has_numbers = (self.kinds[:, is_value] == Cell.NUMBER).any(axis=1)
+        heading, top, summaries = range(0), 0, self._summary_rows(rows)
+        for run, is_headed in self._runs(rows, is_value):
+            zone = range(top, int(run[0]))
+            heading = zone if is_headed else heading
+            slip = self._check_skipped_rows(run)
+            beside = np.union1d(self.columns[~is_value], self.axis.columns)
+            own = _texts(self.sheet, zone, beside[beside < self.columns[is_value][0]])[::-1]
+            is_used = is_value & (rows_of(self.kinds, run) >= Cell.NUMBER).any(axis=0)
+            if is_used.any():
+                yield Region(
+                    self.sheet,
+                    self.axis,
+                    run,
+                    rows_of(self.stamps, run),
+                    [labels.get(row, "") for row in run.tolist()] if labels else [],
+                    self.columns,
+                    self.columns[is_used],
+                    heading,
+                    summaries,
+                    (*own, *titles),
+                    tuple(self.notes),
+                    question or slip,
+                )
+            top = int(run[-1]) + 1
+
+    def _summary_rows(self, rows: Indices) -> Indices:
+        """The other rows of numbers that say what they are: a longer period, a total, a change."""
+        is_other = self.has_numbers.copy()
+        is_other[rows] = False
+        finest = precision(self.stamps)
+        is_longer = self.is_other_period & (finest < finest[rows].max())
+        unknown = np.flatnonzero(is_other & ~self.is_read & ~is_longer)
+        is_other[unknown] = [
+            place < 2000 and self._sums_up(r) for place, r in enumerate(unknown.tolist())
+        ]
+        return np.flatnonzero(is_other)
+
+    def _sums_up(self, row: int) -> bool:
+        beside = range(min(self.axis.columns[-1] + 2, self.sheet.width))
+        text = " ".join(_texts(self.sheet, range(row, row + 1), beside))
+        return words.says_total(text) or words.says_growth(text) or words.says_running(text)
+
+    def _fill_merged_periods(self) -> None:
+        """A period that is written once over several rows, each with a label of its own."""
+        is_blank = self.sheet.kinds[:, self.column] == Cell.BLANK
+        lacking = is_blank & self.has_numbers
+        if lacking.sum() >= max(0.3 * self.has_numbers.sum(), 2):
+            source = last_marked(~is_blank)
+            lacking &= (self.kinds == Cell.TEXT).any(axis=1)
+            self.stamps[lacking] = self.stamps[source[lacking]]
+
+    def _take_labels(self) -> dict[int, str]:
+        """By row, the labels in the column of periods. Their rows get a period, or are headings."""
+        sheet = self.sheet
+        if sheet.labels:
+            return dict(enumerate(sheet.labels[code] for code in sheet.codes[:, self.column]))
+        is_dated = is_period(self.stamps)
+        if (self.has_numbers & ~is_dated).sum() < 2 or len(self.axis.used) > 1:
+            return {}
+        rows = np.flatnonzero(self.has_numbers)
+        periods = np.where(is_dated[rows], distinct(self.stamps[rows])[1], -1)
+        texts, places = sheet.distinct(rows, self.column)
+        if not (found := outline(periods, [texts[place] for place in places.tolist()])):
+            return {}
+        has_period = found.sources >= 0
+        self.stamps[rows[has_period]] = self.stamps[rows[found.sources[has_period]]]
+        self.is_read[rows] = True
+        return dict(zip(rows.tolist(), found.labels, strict=True))
+
+    def _period_rows(self) -> Indices:
+        """The rows of the shortest periods: the others are their totals."""
+        finest = precision(self.stamps)
+        dated = (finest >= DAY) & self.has_numbers
+        if (finest == MONTH).any() and dated.any():
+            dates = distinct(self.stamps[dated])[0]
+            if len(dates) == len(np.unique(dates[:, [YEAR, MONTH]], axis=0)):
+                # A spreadsheet has turned some months into dates.
+                self.stamps[dated, DAY], finest[dated] = UNKNOWN, MONTH
+        finest = np.minimum(finest, DAY)
+        counts = np.bincount(finest[self.has_numbers & (finest >= 0)], minlength=1)
+        if not counts.any():
+            return np.array([], dtype=int)
+        kept = int(np.flatnonzero(counts >= 0.2 * counts.max())[-1])
+        years = np.unique(self.stamps[finest == kept, YEAR]) if counts[kept] < 13 else None
+        if years is not None and kept > YEAR and counts[YEAR] > len(years) + 2:
+            kept = YEAR  # a history in years, and then the first months of the next
+        # A lone cell of another kind is more likely a slip, which `_check_skipped_rows` names.
+        self.is_other_period = (finest >= 0) & (
+            (finest < kept) | (counts[finest.clip(max=len(counts) - 1)] > 1)
+        )
+        if others := [
+            _PLURALS[field] for field in np.flatnonzero(counts).tolist() if field != kept
+        ]:
+            self.notes.append(
+                f"{self.sheet.title}: the {_PLURALS[kept]} were read, and the figures for "
+                f"{' and '.join(others)} were left out."
+            )
+        is_kept = finest == kept
+        # Periods in a footnote are set apart from those that have numbers.
+        stretches = np.cumsum(~is_kept, dtype=np.int32)
+        first, last = stretches[is_kept & self.has_numbers][[0, -1]]
+        return np.flatnonzero(is_kept & (stretches >= first) & (stretches <= last))
+
+    def _is_value_column(self, rows: Indices) -> Mask:
+        kinds = rows_of(self.kinds, rows)
+        numbers, texts = (kinds == Cell.NUMBER).sum(axis=0), (kinds == Cell.TEXT).sum(axis=0)
+        is_value = (numbers > 0) & (numbers >= texts)
+        if not is_value.any():
+            return numbers == numbers.max()  # so that its text is reported
+        for place in np.flatnonzero(~is_value & (numbers > 0.1 * texts))[:3]:
+            row = rows[(kinds[:, place] == Cell.TEXT).argmax()]
+            where = self.sheet.address(row, self.columns[place])
+            self.notes.append(
+                f"The cells from {where} hold more text than numbers, so give no series."
+            )
+        return is_value
+
+    def _runs(self, rows: Indices, is_value: Mask) -> Iterator[tuple[Indices, bool]]:
+        """The rows, cut at each new heading or title, and whether a heading stands before them."""
+        between = np.flatnonzero(~self.is_read[rows[0] : rows[-1]]) + rows[0]
+        cells = area(between, self.columns[is_value])
+        is_long = np.array(
+            [len(text.strip()) > 2 for text in self.sheet.texts.raw] if between.size else [], bool
+        )
+        is_name = (self.sheet.kinds[cells] == Cell.TEXT) & (
+            is_long[self.sheet.codes[cells]] | (not self.sheet.is_turned)
+        )
+        has_numbers = self.has_numbers[between]
+        is_heading = (is_name.mean(axis=1) >= 0.5) & ~has_numbers
+        if YEAR not in self.axis.fields:
+            numbers = self.sheet.values(*cells)[0]
+            is_year = (numbers >= 1900) & (numbers <= 2100) & (numbers % 1 == 0)
+            is_total = [words.says_total(self.sheet.text(row, self.column)) for row in between]
+            is_heading |= (
+                has_numbers & (is_year | np.isnan(numbers)).all(axis=1) & ~np.array(is_total, bool)
+            )
+        is_title = ~has_numbers & (self.sheet.kinds[between] == Cell.TEXT).any(axis=1)
+        headings = set(np.searchsorted(rows, between[is_heading]).tolist())
+        titles = (
+            set() if self.sheet.is_turned else np.searchsorted(rows, between[is_title]).tolist()
+        )
+        cuts = sorted({*headings, *titles})
+        for cut, run in zip([0, *cuts], np.split(rows, cuts), strict=True):
+            yield run, cut == 0 or cut in headings
+
+    def _check_skipped_rows(self, run: Indices) -> TourcastError | None:
+        """Numbers beside something that is no period: a total to pass over, or a slip to report."""
+        sheet = self.sheet
+        near = slice(max(run[0] - 1, 0), run[-1] + 2)
+        skipped = near.start + np.flatnonzero(self.has_numbers[near] & ~self.is_read[near])
+        labels = [sheet.text(row, self.column) for row in skipped.tolist()]
+        shapes = {_shape(sheet.text(row, self.column)) for row in run[:40]}
+        for row, label in zip(skipped.tolist(), labels, strict=True):
+            is_inside = run[0] < row < run[-1]
+            if self._sums_up(row):
+                continue
+            leaves_gap = is_inside and self._leaves_gap(run, row)
+            if label and self.is_other_period[row] and not leaves_gap:
+                continue
+            if leaves_gap or (re.search(r"\d", label) and _shape(label) in shapes):
+                what = (
+                    f'"{label}" is no period like the others' if label else "The period is missing"
+                )
+                return TourcastError(f"{what}, in {sheet.address(row, self.column)}.")
+            if row > run[0] and len(self.notes) < 3 and labels.count(label) == 1:
+                named = f' ("{label}")' if label else ""
+                self.notes.append(
+                    f"{sheet.title}: {sheet.line(row)}{named} has no period, and was left out."
+                )
+        return None
+
+    def _leaves_gap(self, run: Indices, row: int) -> bool:
+        place = int(np.searchsorted(run, row))
+        around = self.stamps[run[max(place - 6, 0) : place + 6]]
+        return skips_one(around, min(place, 6))
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", text))

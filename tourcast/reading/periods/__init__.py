@@ -1,0 +1,1 @@
+"""From cells to periods, and from periods to a calendar."""

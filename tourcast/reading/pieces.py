@@ -1,0 +1,213 @@
+"""Series still in pieces: one from each sheet or file, to be joined."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import zip_longest
+from pathlib import PurePath
+
+import numpy as np
+
+from tourcast.core.frozen import Array
+from tourcast.core.periods import Calendar
+from tourcast.core.series import Kind
+from tourcast.reading import words
+from tourcast.reading.extract import Cube
+from tourcast.reading.grouping import grouped
+from tourcast.reading.layouts.headings import is_about_the_file, without_years
+from tourcast.reading.layouts.layout import decides
+from tourcast.reading.periods import timeline
+from tourcast.reading.result import Question
+from tourcast.reading.source import REPEAT_ANSWERS, ReadOptions
+from tourcast.reading.sums.members import is_measure
+
+_MOST_REVISED = 0.25  # of the values that two tables of the same series share
+
+
+@dataclass(frozen=True)
+class Piece:
+    cube: Cube
+    labels: tuple[str, ...]
+    about: tuple[str, ...]
+    values: Array  # at the cube's times
+    labelled: tuple[tuple[str, str], ...]  # its labels, each after the name of its key
+    coarser: tuple[tuple[str, str], ...]  # the same, for the groups that those belong to
+    known_by: tuple[str, ...] = ()  # in place of its labels, where others have the same
+    context: tuple[str, ...] = ()  # its file, sheet or title, where the labels are not enough
+
+    @cached_property
+    def identity(self) -> tuple[str, ...]:
+        return tuple(map(str.casefold, (*self.context, *(self.known_by or self.labels))))
+
+    @property
+    def kind_and_unit(self) -> tuple[Kind, str]:
+        own = (*self.about, *self.cube.layout.roles.constants)
+        is_whole = not ((self.values % 1 > 0) & (self.values < 1000)).any()
+        return _kind_and_unit(own, self.cube.region.titles, is_whole)
+
+
+@lru_cache(maxsize=64)
+def _brief(titles: tuple[str, ...]) -> list[str]:
+    short = (title for title in titles if len(title) < 80)
+    return [title for title in short if not (words.says_restated(title) or words.says_code(title))]
+
+
+@lru_cache(maxsize=256)
+def _kind_and_unit(
+    own: tuple[str, ...], titles: tuple[str, ...], is_whole: bool
+) -> tuple[Kind, str]:
+    """A title speaks only for a series whose own labels name no count, and never of growth."""
+    brief = _brief(titles)
+    is_count = any(words.says_visitors(text) for text in (*own, *brief))
+    is_rate = any(
+        words.names_rate(text, is_whole) for text in (own if is_count else (*own, *brief))
+    )
+    unit = words.unit_in((*own, *brief))
+    return (Kind.RATE, unit) if is_rate else (Kind.COUNT, unit.replace("%", ""))
+
+
+def pieces_of(cube: Cube, options: ReadOptions) -> list[Piece]:
+    if options.group_by is not None:
+        cube = grouped(cube, options.group_by, options.add_totals)
+    telling = [place for place, key in enumerate(cube.keys) if is_measure(key, cube.is_counted)]
+    groupings = _groupings(cube)
+    depth = max(len(measure.labels) for measure in cube.measures)
+    headings = ["Heading"] if depth == 1 else [f"Heading {n + 1}" for n in range(depth)]
+    names = [*(key.name for key in cube.keys), *headings]
+    codes, pieces = cube.members.tolist(), []
+    has_values = np.asarray(np.isfinite(cube.values).any(axis=-1))
+    for place, values in _whole_table_measures(cube):
+        has_values[:, place], measure = False, cube.measures[place]
+        labelled = tuple(zip(headings, measure.labels, strict=False))
+        pieces.append(Piece(cube, measure.labels, measure.about, values, labelled, ()))
+    for group, place in np.argwhere(has_values).tolist():
+        members = [key.members[code] for key, code in zip(cube.keys, codes[group], strict=True)]
+        measure = cube.measures[place]
+        labels = (*members, *measure.labels)
+        about = (*measure.about, *(members[each] for each in telling))
+        labelled = tuple(zip_longest(names, labels, fillvalue=""))
+        coarser = tuple((name, above[codes[group][at]]) for name, at, above in groupings)
+        labels = labels or (without_years(cube.layout.name),)
+        known_by, values = (
+            measure.identity and (*members, *measure.identity),
+            cube.values[group, place],
+        )
+        pieces.append(Piece(cube, labels, about, values, labelled, coarser, known_by))
+    return pieces
+
+
+def _whole_table_measures(cube: Cube) -> list[tuple[int, Array]]:
+    """Figures for the whole that are repeated on the row of each part, and must not be added up."""
+    if min(cube.values.shape) < 2 or cube.region.sheet.is_turned:
+        return []
+    least, most = np.fmin.reduce(cube.values), np.fmax.reduce(cube.values)
+    is_shared = np.isfinite(cube.values).sum(axis=0) > 1
+    return [
+        (place, most[place])
+        for place, shared in enumerate(is_shared)
+        if (least[place] == most[place])[shared].all() and len(np.unique(most[place][shared])) > 3
+    ]
+
+
+def _groupings(cube: Cube) -> list[tuple[str, int, list[str]]]:
+    """Of each coarser key: its name, the place of the key that it groups, and each one's group."""
+    found = []
+    for above in cube.layout.roles.coarser:
+        for place, key in enumerate(cube.keys):
+            if decides(key, above):
+                groups = np.zeros(len(key.members), dtype=np.int64)
+                groups[key.codes] = above.codes
+                found.append((above.name, place, [above.members[code] for code in groups]))
+                break
+    return found
+
+
+def gathered(pieces: list[Piece], cubes: list[Cube]) -> tuple[list[list[Piece]], bool]:
+    """Pieces with the same labels are one series, unless their tables disagree.
+
+    Also says whether they agree, so that what few differences remain are revisions.
+    """
+    groups = by_identity(pieces)
+    if not _are_rivals(groups):
+        return groups, True
+    places = {id(cube): _place(cube) for cube in cubes}
+    shared = set.intersection(*(set(place) for place in places.values()))
+    contexts = {
+        key: tuple(text for text in place if text not in shared) for key, place in places.items()
+    }
+    return by_identity(
+        [replace(piece, context=contexts[id(piece.cube)]) for piece in pieces]
+    ), False
+
+
+def _place(cube: Cube) -> list[str]:
+    sheet = cube.region.sheet
+    texts = (
+        PurePath(sheet.file).stem,
+        sheet.name,
+        cube.layout.name if len(cube.measures) == 1 else "",
+        *cube.layout.roles.constants,
+        *(t for t in cube.region.titles if not is_about_the_file(t)),
+    )
+    return [text for text in dict.fromkeys(map(without_years, texts)) if text]
+
+
+def by_identity(pieces: list[Piece]) -> list[list[Piece]]:
+    groups = defaultdict(list)
+    for piece in pieces:
+        groups[piece.identity].append(piece)
+    return list(groups.values())
+
+
+def _are_rivals(groups: list[list[Piece]]) -> bool:
+    """Tables that overlap are of one measure only if they agree, apart from a few revisions."""
+    shared = differing = 0
+    for group in (group for group in groups if group[1:]):
+        if len({piece.cube.calendar.months for piece in group if len(piece.cube.times) > 3}) > 1:
+            return True
+        times = np.concatenate([piece.cube.times for piece in group])
+        values = np.concatenate([piece.values for piece in group])
+        order = np.argsort(times, kind="stable")
+        order = order[np.isfinite(values[order])]
+        times, values = times[order], values[order]
+        is_shared = (times[1:] == times[:-1]) & ((values[1:] != 0) | (values[:-1] != 0))
+        shared += is_shared.sum()
+        differing += (is_shared & ~np.isclose(values[1:], values[:-1], rtol=1e-6)).sum()
+    return differing > _MOST_REVISED * shared
+
+
+def joined(
+    group: list[Piece], options: ReadOptions, notes: list[str], is_revised: bool
+) -> tuple[Calendar, int, Array]:
+    """The calendar, first tick and values of one series."""
+    if len(group) == 1:
+        cube = group[0].cube
+        start, placed = int(cube.ticks[0]), group[0].values
+        if (length := int(cube.ticks[-1]) - start + 1) > len(placed):
+            placed = timeline.placed(cube.ticks - start, placed, length)
+        return cube.calendar, *timeline.trimmed(start, placed)
+    if options.repeats is None:
+        group = sorted(group, key=lambda piece: piece.cube.times[-1])
+    calendars = {piece.cube.calendar for piece in group}
+    times = np.concatenate([piece.cube.times for piece in group])
+    calendar = calendars.pop()
+    if calendars or len(np.unique(timeline.ticks_of(calendar, times))) < len(np.unique(times)):
+        calendar = timeline.infer_calendar(times)
+    values = np.concatenate([piece.values for piece in group])
+    is_known = ~np.isnan(values)
+    ticks, values = timeline.ticks_of(calendar, times[is_known]), values[is_known]
+    start, length = timeline.span_of(calendar, ticks)
+    placed = timeline.placed(ticks - start, values, length, options.repeats)
+    clashes = ticks[~np.isclose(placed[ticks - start], values, rtol=1e-6)]
+    if options.repeats is None and clashes.size:
+        owners = np.repeat(np.arange(len(group)), [len(piece.values) for piece in group])[is_known]
+        first, *_, last = (group[owner].cube.region for owner in owners[ticks == clashes[0]])
+        where = [
+            f"{region.sheet.title} (from {region.sheet.line(region.rows[0])})"
+            for region in (first, last)
+        ]
+        cause = f"{calendar.display(clashes[0])} has different values in {' and in '.join(where)}"
+        if not is_revised:
+            raise Question(cause, "repeats", REPEAT_ANSWERS)
+        notes.append(f"{cause}. Where such tables differ, the later one was read.")
+    return calendar, start, placed
