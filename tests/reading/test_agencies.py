@@ -7,6 +7,8 @@ import pytest
 from tests.reading.support import read_paths
 from tests.samples import shared_file
 
+pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")  # from pandas
+
 
 def contents(rows):
     """Each row's known values, in an order that does not depend on the names."""

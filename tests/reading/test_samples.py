@@ -131,6 +131,11 @@ def test_columns_of_one_name_each_join_their_own_history():
     assert last_values(old, new) == [7523, 14336, 3527, 1948]
 
 
+def test_percentages_that_were_saved_as_fractions_stay_fractions():
+    old = read_text("Month,Occupancy\n2019-01,0.7\n2019-02,0.75\n")
+    assert last_values(old, read_text("Month,Occupancy\n2019-02,75%\n2019-03,80%\n")) == [0.8]
+
+
 def test_a_key_that_was_saved_with_its_note_marker_still_matches():
     old = read_text("Month,Hall,Tower\n2019-01,5,6\n2019-02,7,8\n")
     sources = (old.sources[0], old.sources[1].replace(key="keep [note 3]"))

@@ -127,6 +127,10 @@ def _is_alike(old: Series, new: Series) -> bool:
 
 
 def _merged(old: Series, new: Series) -> Series:
+    # 0.1.0 read a cell that shows 70% as 0.7, and the series keeps that scale.
+    before, now = np.nanmedian(old.values), np.nanmedian(new.values)
+    if new.unit == "%" and 0 < before <= 1.5 and 30 * before < now:
+        new = new.replace(values=new.values / 100)
     first, last = min(old.start, new.start), max(old.last, new.last)
     ticks = np.arange(first, last + 1)
     values = np.where(np.isnan(new.at(ticks)), old.at(ticks), new.at(ticks))

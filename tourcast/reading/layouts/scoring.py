@@ -82,7 +82,7 @@ def _nameless_share(layout: Layout) -> float:
         any(is_period(text) or not any(map(str.isalpha, text)) for text in each if text)
         for each in labels
     )
-    in_keys = (np.mean([is_period(text) for text in each]) for each in members)
+    in_keys = (sum(map(is_period, each)) / len(each) for each in members)
     return max([nameless / max(len(columns), 1), *(share for share in in_keys if share > 0.7)])
 
 
