@@ -61,6 +61,18 @@ def test_a_series_that_starts_in_a_pandemic_stays_at_its_recovered_level(model):
     assert_near(ratios, 0.07, 0.25)
 
 
+@pytest.mark.parametrize("since", [18, 30])
+def test_a_short_series_that_starts_just_before_a_long_shutdown(since):
+    ratios = []
+    for random in draws(6):
+        shares = np.r_[np.ones(5), np.full(28, 0.02), 1 - 0.8 * 0.7 ** np.arange(since)]
+        truth, values = demand(random, len(shares))
+        found = forecast(values * shares, model="sarima")
+        assert "interruption" in kinds(found)
+        ratios.append(found.forecast.point.sum() / truth[-12:].sum())
+    assert_near(ratios, 0.1, 0.25)
+
+
 @pytest.mark.parametrize("empty", [0, np.nan])
 def test_closed_months_stay_closed(empty):
     ratios = []

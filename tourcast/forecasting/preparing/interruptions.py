@@ -18,7 +18,8 @@ _SMALLEST_LOSS, _SIGMAS = 0.05, 3.3  # under that line, of a year's volume; and 
 _PATIENCE = ((0.1, 0.5), (3, 1))
 # By the share that was left, the most years that one can last: longer, it is just weaker demand.
 _LONGEST = ((0.2, 0.6), (4.5, 1.5))
-_YEARS_TO_RECOVER = 3  # of a series that starts inside an interruption
+_YEARS_TO_RECOVER, _SHORT_YEARS = 3, 8  # of a series that starts inside an interruption
+_COLLAPSE, _SHUTDOWN = 0.5, 0.35  # the most that is left in one, of the level that follows
 
 
 def find_interruptions(values: Array, per_year: int) -> list[Span]:
@@ -30,7 +31,7 @@ def find_interruptions(values: Array, per_year: int) -> list[Span]:
             clean[found[-1][0] : found[-1][1] + 1] = np.nan
             resume = max(resume, found[-1][1] + per_year)
         if onset >= resume and (span := _interruption_at(clean, onset, per_year)):
-            found.append(span)
+            found.append(span if found else _from_its_real_start(values, span, per_year))
     return found
 
 
@@ -94,22 +95,51 @@ def _last_low(found: Array, usual: Array, per_year: int) -> int | None:
     return last if last < np.interp(share, *_LONGEST) * per_year else None
 
 
+def _from_its_real_start(values: Array, span: Span, per_year: int) -> Span:
+    """A fall seen as soon as there is a year to compare with may have begun within that year."""
+    first, quarter = int(np.argmax(np.isfinite(values))), per_year // 4
+    can_tell = quarter and span[1] + per_year < len(values) < first + _SHORT_YEARS * per_year
+    if not can_tell or span[0] >= first + per_year + quarter:
+        return span
+    places = np.arange(first, first + per_year)
+    latest = NormalYear(len(values), values[-per_year:]).at(places)
+    opening, rest = (
+        np.nansum(values[places[part]]) / (np.nansum(latest[part]) or np.nan)
+        for part in (slice(quarter), slice(quarter, None))
+    )
+    return (first, span[1]) if rest < _LOW * opening else span
+
+
 def _at_the_start(values: Array, per_year: int) -> Span | None:
     """With no normal year before it, the first years are held against those that follow."""
     first = int(np.argmax(np.isfinite(values)))
-    settled = first + (_YEARS_TO_RECOVER + 1) * per_year
-    later = values[settled - per_year : settled + 4 * per_year]
-    if np.isfinite(later).sum() < max(1.5 * per_year, 3):
-        return None
-    growth = median(changes(np.log(np.where(later > 0, later, np.nan)), per_year))
-    ages = np.arange(settled - first)[::-1] // per_year
-    usual = np.resize(later[:per_year], len(ages)) / np.exp(np.fmax(growth, 0) * ages)
-    counts = np.isfinite(usual + values[first:settled])
-    found, usual = np.where(counts, values[first:settled], 0), np.where(counts, usual, 0)
+    end = first + (_YEARS_TO_RECOVER + 1) * per_year
+    later = values[end - per_year : end + 4 * per_year]
+    span = None
+    if np.isfinite(later).sum() >= max(1.5 * per_year, 3):
+        growth = median(changes(np.log(np.where(later > 0, later, np.nan)), per_year))
+        noise = yearly_noise(later, len(later), per_year)
+        most_left = min(_COLLAPSE, np.exp(-_SIGMAS * noise))
+        span = _below_last_year(values[:end], first, per_year, np.fmax(growth, 0), most_left)
+    # In a short series, what follows may be all recovery, which passes for growth and for noise.
+    if not span and per_year > 1 and 3 * per_year <= len(values) - first < _SHORT_YEARS * per_year:
+        most_left = min(
+            _SHUTDOWN, np.exp(-_SIGMAS * yearly_noise(values[-per_year:], per_year, per_year))
+        )
+        span = _below_last_year(values[:end], first, per_year, 0, most_left)
+    return span
+
+
+def _below_last_year(
+    values: Array, first: int, per_year: int, growth: float, most_left: float
+) -> Span | None:
+    """The opening stretch that falls short of the last of these years, its growth taken back."""
+    ages = np.arange(len(values) - first)[::-1] // per_year
+    usual = np.resize(values[: -per_year - 1 : -1], len(ages))[::-1] / np.exp(growth * ages)
+    counts = np.isfinite(usual + values[first:])
+    found, usual = np.where(counts, values[first:], 0), np.where(counts, usual, 0)
     last = _last_low(found, usual, per_year)
     if last is None or last < per_year - 1:
         return None
     share = max(found[: last + 1].sum() / usual[: last + 1].sum(), 1e-3)
-    noise = yearly_noise(later, len(later), per_year)
-    is_collapse = -np.log(share) > max(_SIGMAS * noise, np.log(2))
-    return (first, first + last) if is_collapse else None
+    return (first, first + last) if share < most_left else None
