@@ -10,6 +10,7 @@ from tourcast.adjusting.override import Override
 from tourcast.core.periods import MONTHLY, YEARLY
 from tourcast.core.series import Series
 from tourcast.forecasting.request import Exclusion, Training
+from tourcast.project.checks import Level
 from tourcast_gui.widgets import theme
 from tourcast_gui.widgets.formatting import number
 
@@ -183,9 +184,10 @@ def test_one_click_says_that_zeros_are_real(view, document, settle):
     assert shown.really_closed.isHidden() and shown.unreported.isHidden()
 
 
-def test_a_result_that_fails_the_check_says_so(view, document):
+def test_a_result_that_fails_the_check_says_so(qtbot, view, document):
     project = project_of(monthly(arrivals()))
     assert view("Forecast", project).warning.isHidden()
     slip = Override(first="2020-07", last="2020-07", kind="value", figure=1_600_000)
     shown = view("Forecast", project.with_plan("Arrivals", overrides=(slip,)))
     assert shown.warning.text() == document.result.warning != ""
+    qtbot.waitUntil(lambda: document.forecasts.marks.level("Arrivals") == Level.DOUBTFUL)

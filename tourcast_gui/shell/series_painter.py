@@ -60,7 +60,7 @@ class SeriesPainter(QStyledItemDelegate):
         if row.is_open is not None:
             _arrow(painter, QPointF(text.left() - ARROW / 2, box.center().y() + 1), row.is_open)
         font = QFont(option.font)
-        level = self._document.forecasts.attention(name).level
+        level = self._document.forecasts.marks.level(name)
         if level >= Level.DOUBTFUL:
             mark = QRectF(text.right() - _MARK, box.center().y() + 1 - _MARK / 2, _MARK, _MARK)
             painter.setPen(Qt.PenStyle.NoPen)

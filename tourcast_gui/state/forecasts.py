@@ -19,6 +19,7 @@ from tourcast.project.results import Results
 from tourcast.running.engine import Update
 from tourcast.running.worker import Failure
 from tourcast_gui.state.jobs import Jobs
+from tourcast_gui.state.marks import Marks
 from tourcast_gui.state.reconciler import Reconciler
 
 FORECASTING, TESTING = "Forecasting", "Testing accuracy"
@@ -76,6 +77,8 @@ class Forecasts(QObject):
         self.backtest_failures = self._tests.failures
         self.results = Results(self._project, {})
         self.is_paused = False
+        self.marks = Marks(self.attention, self)
+        self.marks.changed.connect(self.arrived)
         self._has_news = False
         self._gathering = QTimer(self, singleShot=True, interval=_GATHER_MILLISECONDS)
         self._gathering.timeout.connect(self._tell_gathered)
@@ -211,6 +214,7 @@ class Forecasts(QObject):
         self.arrived.emit()
 
     def _gather(self) -> None:
+        self.marks.outdate()
         self._has_news = False
         self.results = self.results_in(self._scenario, dict(self.baselines), set(self.failures))
 
