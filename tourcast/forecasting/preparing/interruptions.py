@@ -120,7 +120,7 @@ def _at_the_start(values: Array, per_year: int) -> Span | None:
         growth = median(changes(np.log(np.where(later > 0, later, np.nan)), per_year))
         noise = yearly_noise(later, len(later), per_year)
         most_left = min(_COLLAPSE, np.exp(-_SIGMAS * noise))
-        span = _below_last_year(values[:end], first, per_year, np.fmax(growth, 0), most_left)
+        span = _below_last_year(values[:end], first, per_year, float(np.fmax(growth, 0)), most_left)
     # In a short series, what follows may be all recovery, which passes for growth and for noise.
     if not span and per_year > 1 and 3 * per_year <= len(values) - first < _SHORT_YEARS * per_year:
         most_left = min(
