@@ -25,7 +25,8 @@ class Marks(QObject):
         """The last one known. If that is out of date, `changed` tells of a new one."""
         if name not in self._current:
             self._asked.add(name)
-            self._timer.start()
+            if not self._timer.isActive():
+                self._timer.start()
         return self._levels.get(name, Level.FINE)
 
     def outdate(self) -> None:
