@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 # Only a small part of the libraries is ever imported, so compiling them all is wasted time.
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile \
-	--constraint constraints.txt --editable
+CONSTRAINTS = constraints.txt
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile \
+	--constraint $(CONSTRAINTS) --editable
 
 .PHONY: run test lint installer smoke train
 .DELETE_ON_ERROR:
@@ -43,7 +44,10 @@ $(VENV)/.bundle: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) ".[bundle]"
 	@touch $@
 
+# PyTorch needs a newer setuptools than the one that the bundle is built with.
+$(VENV)/.train: CONSTRAINTS = $(VENV)/constraints.txt
 $(VENV)/.train: pyproject.toml constraints.txt | $(BIN)/pip
+	@grep -v '^setuptools=' constraints.txt > $(CONSTRAINTS)
 	$(INSTALL) ".[train]"
 	@touch $@
 
