@@ -34,8 +34,13 @@ def logs(values: Array) -> Array:
     return np.log(np.where(values == 0, usual / 100, values))
 
 
+def lagged(values: Array, lag: int) -> Array:
+    """For each period, the value so many periods before it."""
+    return np.r_[np.full(lag, np.nan), values][: len(values)]
+
+
 def changes(values: Array, lag: int) -> Array:
-    return values - np.r_[np.full(lag, np.nan), values][: len(values)]
+    return values - lagged(values, lag)
 
 
 def runs(flags: np.ndarray) -> list[tuple[int, int]]:

@@ -48,7 +48,7 @@ def driver_effects(setting: Setting, values: Array) -> Finding:
                 )
                 variance += _drift(effect[: len(values)], ahead.clip(0), setting.calendar) ** 2
     doubt = np.sqrt(variance) if variance.any() else None
-    return Finding(effects=effects, notes=tuple(notes), doubt=doubt)
+    return Finding(effects=effects, notes=tuple(notes), doubt=doubt, is_of_drivers=True)
 
 
 def _drift(effect: Array, ahead: Ticks, calendar: Calendar) -> Array:

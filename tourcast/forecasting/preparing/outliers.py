@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourcast.core.frozen import Array, Mask
-from tourcast.core.robust import changes, logs, median, neighbours, runs, spread
+from tourcast.core.robust import changes, lagged, logs, median, neighbours, runs, spread
 from tourcast.forecasting.preparing.step import Finding, Setting, leaving_out
 from tourcast.models.fitting.gaps import seasonal_shape
 
@@ -28,11 +28,10 @@ def outliers(setting: Setting, values: Array) -> Finding:
 
 def is_searchable(values: Array, season: int) -> bool:
     """Whether there are enough values, and ratios between them are more than chance zeros."""
-    count = np.isfinite(values).sum()
-    before = np.r_[np.full(season, np.nan), values][: len(values)]
-    flickers = (values * before == 0) & (values + before > 0)
     if not (values > 0).any():
         return False
+    count, before = np.isfinite(values).sum(), lagged(values, season)
+    flickers = (values * before == 0) & (values + before > 0)
     return bool(count >= max(_FEWEST_VALUES, 3 * season) and flickers.sum() <= _FLICKERS * count)
 
 

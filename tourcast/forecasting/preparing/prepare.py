@@ -59,7 +59,6 @@ STEPS: tuple[Step, ...] = (
 class Prepared:
     setting: Setting
     findings: tuple[Finding, ...] = ()
-    driver_notes: tuple[str, ...] = ()
 
     @cached_property
     def effects(self) -> dict[str, Array]:
@@ -85,6 +84,10 @@ class Prepared:
     @property
     def notes(self) -> tuple[str, ...]:
         return tuple(note for finding in self.findings for note in finding.notes)
+
+    @property
+    def driver_notes(self) -> tuple[str, ...]:
+        return tuple(note for each in self.findings if each.is_of_drivers for note in each.notes)
 
     @property
     def exclusions(self) -> tuple[Exclusion, ...]:
@@ -151,8 +154,7 @@ def prepare(setting: Setting) -> Prepared:
             break
         finding = step(setting, prepared.values)
         if finding.hidden is not None or finding.effects or finding.notes or finding.exclusions:
-            told = finding.notes if step is driver_effects else prepared.driver_notes
-            prepared = Prepared(setting, (*prepared.findings, finding), told)
+            prepared = Prepared(setting, (*prepared.findings, finding))
     return prepared
 
 
